@@ -1,0 +1,152 @@
+use crate::{Error, Result, Vec2};
+use glam::DVec2;
+
+/// An axis-aligned box, laid out as `minX, minY, maxX, maxY`.
+///
+/// Points and infinite edges are legal. NaN and `min > max` are refused wherever a box is passed in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
+pub struct Aabb {
+    /// The low corner.
+    pub min: Vec2,
+    /// The high corner.
+    pub max: Vec2,
+}
+
+impl Aabb {
+    /// The whole plane.
+    pub const EVERYTHING: Self = Self {
+        min: Vec2::NEG_INFINITY,
+        max: Vec2::INFINITY,
+    };
+
+    /// The start of a running union.
+    pub(crate) const NOTHING: Self = Self {
+        min: Vec2::INFINITY,
+        max: Vec2::NEG_INFINITY,
+    };
+
+    /// The box between two corners.
+    #[inline]
+    pub const fn new(min: Vec2, max: Vec2) -> Self {
+        Self { min, max }
+    }
+
+    /// The box with these four edges.
+    #[inline]
+    pub const fn from_edges(min_x: f32, min_y: f32, max_x: f32, max_y: f32) -> Self {
+        Self::new(Vec2::new(min_x, min_y), Vec2::new(max_x, max_y))
+    }
+
+    /// The box that reaches `half_size` to each side of `center`.
+    #[inline]
+    pub fn around(center: Vec2, half_size: Vec2) -> Self {
+        Self::new(center - half_size, center + half_size)
+    }
+
+    /// Width and height.
+    #[inline]
+    pub fn size(&self) -> Vec2 {
+        self.max - self.min
+    }
+
+    /// The middle. It is NaN along an axis that is infinite both ways.
+    #[inline]
+    pub fn center(&self) -> Vec2 {
+        // Halving first keeps the sum of two large edges finite.
+        self.min * 0.5 + self.max * 0.5
+    }
+
+    /// Whether the boxes share a point.
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.min.x <= other.max.x)
+            & (other.min.x <= self.max.x)
+            & (self.min.y <= other.max.y)
+            & (other.min.y <= self.max.y)
+    }
+
+    /// Whether `other` lies wholly within this box.
+    #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        (self.min.x <= other.min.x)
+            & (other.max.x <= self.max.x)
+            & (self.min.y <= other.min.y)
+            & (other.max.y <= self.max.y)
+    }
+
+    /// The smallest box that holds both.
+    #[inline]
+    pub fn union(&self, other: &Self) -> Self {
+        Self::new(self.min.min(other.min), self.max.max(other.max))
+    }
+
+    /// The part that both share. It means something only if they overlap.
+    #[inline]
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
+        Self::new(self.min.max(other.min), self.max.min(other.max))
+    }
+
+    /// This box, grown by `margin` on every side.
+    #[inline]
+    pub(crate) fn padded(&self, margin: f32) -> Self {
+        Self::new(self.min - margin, self.max + margin)
+    }
+
+    /// An `f32` box that is sure to hold the one between two `f64` corners.
+    pub(crate) fn enclosing(min: DVec2, max: DVec2) -> Self {
+        Self::new(
+            min.as_vec2().map(f32::next_down),
+            max.as_vec2().map(f32::next_up),
+        )
+    }
+
+    #[inline]
+    pub(crate) fn is_finite(&self) -> bool {
+        self.min.is_finite() & self.max.is_finite()
+    }
+
+    /// The squared distance from a point to the nearest edge, or 0 from inside.
+    #[inline]
+    pub(crate) fn distance_squared(&self, point: Vec2) -> f64 {
+        let nearest = point.max(self.min).min(self.max);
+        nearest.as_dvec2().distance_squared(point.as_dvec2())
+    }
+
+    #[inline]
+    fn is_valid(&self) -> bool {
+        (self.min.x <= self.max.x) & (self.min.y <= self.max.y)
+    }
+
+    /// Refuses NaN and `min > max`.
+    pub(crate) fn validate(&self) -> Result<()> {
+        if self.is_valid() {
+            return Ok(());
+        }
+        let edges: [f32; 4] = bytemuck::cast(*self);
+        let fault = if edges.iter().any(|edge| edge.is_nan()) {
+            "holds NaN; every edge must be a number"
+        } else if self.min.x > self.max.x {
+            "has minX > maxX; the order is minX, minY, maxX, maxY"
+        } else {
+            "has minY > maxY; the order is minX, minY, maxX, maxY"
+        };
+        Err(Error::invalid(format!("{edges:?} {fault}")))
+    }
+
+    /// Refuses the first bad box, by its index.
+    pub(crate) fn validate_all(boxes: &[Self]) -> Result<()> {
+        // No early exit, so that the usual case vectorises.
+        if boxes
+            .iter()
+            .fold(true, |valid, aabb| valid & aabb.is_valid())
+        {
+            return Ok(());
+        }
+        boxes.iter().enumerate().try_for_each(|(index, aabb)| {
+            aabb.validate()
+                .map_err(|error| error.about(format_args!("box {index}")))
+        })
+    }
+}

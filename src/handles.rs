@@ -1,0 +1,131 @@
+//! Handles that stay valid while things move in memory, and that are never valid again once removed.
+//!
+//! ```text
+//! handle:  [ generation: 10 bits | slot: 22 bits ]
+//! ```
+//!
+//! One `u32`, so that many cross into JS as a typed array. A slot whose generations are used up is
+//! retired rather than wrapped.
+
+use crate::{Error, ErrorKind, Result, memory};
+
+const SLOT_BITS: u32 = 22;
+const SLOT_MASK: u32 = (1 << SLOT_BITS) - 1;
+const VACANT: u32 = u32::MAX;
+
+/// The most handles that one table holds at once.
+pub(crate) const MAX_HANDLES: usize = 4_000_000;
+
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    handle: u32,
+    place: u32,
+}
+
+/// Maps each living handle to a place: its owner's current index for the thing.
+#[derive(Clone, Debug)]
+pub(crate) struct HandleTable {
+    /// What the handles name, for messages: "box", "body".
+    noun: &'static str,
+    slots: Vec<Slot>,
+    vacant: Vec<u32>,
+}
+
+impl HandleTable {
+    pub(crate) fn new(noun: &'static str) -> Self {
+        Self {
+            noun,
+            slots: Vec::new(),
+            vacant: Vec::new(),
+        }
+    }
+
+    /// A small dense number for a handle, for side tables. It is reused after a removal.
+    pub(crate) fn slot_of(handle: u32) -> usize {
+        (handle & SLOT_MASK) as usize
+    }
+
+    /// Makes sure that the next `additional` inserts succeed.
+    pub(crate) fn reserve(&mut self, additional: usize) -> Result<()> {
+        let slots = self.slots.len() + additional.saturating_sub(self.vacant.len());
+        if slots > MAX_HANDLES {
+            let noun = self.noun;
+            return Err(Error::limit(format!(
+                "{slots} {noun} handles would pass the limit of {MAX_HANDLES}; remove some first"
+            )));
+        }
+        memory::reserve(&mut self.slots, slots)?;
+        // Removal then never needs memory.
+        memory::reserve(&mut self.vacant, slots)
+    }
+
+    pub(crate) fn insert(&mut self, place: u32) -> Result<u32> {
+        self.reserve(1)?;
+        if let Some(index) = self.vacant.pop() {
+            let slot = &mut self.slots[index as usize];
+            slot.place = place;
+            return Ok(slot.handle);
+        }
+        let handle = self.slots.len() as u32;
+        self.slots.push(Slot { handle, place });
+        Ok(handle)
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, handle: u32) -> Option<u32> {
+        let slot = self.slots.get(Self::slot_of(handle))?;
+        (slot.handle == handle && slot.place != VACANT).then_some(slot.place)
+    }
+
+    /// Like `get`, with the error that a user should see.
+    #[inline]
+    pub(crate) fn place(&self, handle: u32) -> Result<u32> {
+        self.get(handle).ok_or_else(|| {
+            let noun = self.noun;
+            Error::new(
+                ErrorKind::UnknownHandle,
+                format!("no {noun} has the handle {handle}: it was removed, or never added here"),
+            )
+        })
+    }
+
+    /// Records that the thing behind a living handle has moved.
+    #[inline]
+    pub(crate) fn set_place(&mut self, handle: u32, place: u32) {
+        self.slots[Self::slot_of(handle)].place = place;
+    }
+
+    /// Ends a handle and returns its last place.
+    pub(crate) fn remove(&mut self, handle: u32) -> Result<u32> {
+        let place = self.place(handle)?;
+        let slot = &mut self.slots[Self::slot_of(handle)];
+        slot.place = VACANT;
+        if let Some(next_generation) = handle.checked_add(1 << SLOT_BITS) {
+            slot.handle = next_generation;
+            self.vacant.push(handle & SLOT_MASK);
+        }
+        Ok(place)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        memory::bytes_of(&self.slots) + memory::bytes_of(&self.vacant)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_removed_handle_never_comes_back() {
+        let mut table = HandleTable::new("box");
+        let mut seen = std::collections::HashSet::new();
+        for place in 0..5000 {
+            let handle = table.insert(place).unwrap();
+            assert!(seen.insert(handle));
+            assert_eq!(table.remove(handle), Ok(place));
+            assert_eq!(table.get(handle), None);
+        }
+        assert_eq!(table.slots.len(), 5);
+    }
+}

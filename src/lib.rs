@@ -1,0 +1,16 @@
+//! Nearmiss answers "which of these things might touch?" for 2D games, simulations and maps.
+#![allow(dead_code)]
+
+mod clock;
+mod error;
+mod geometry;
+mod handles;
+mod memory;
+mod options;
+mod parallel;
+
+pub use clock::Clock;
+pub use error::{Error, ErrorKind, Result};
+pub use geometry::{Aabb, Circle, Ray};
+pub use glam::Vec2;
+pub use options::{Choice, OptionKind, OptionSpec, OptionValue, Options};

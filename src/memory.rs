@@ -1,0 +1,64 @@
+//! Growing buffers without aborting: running out of memory is an error like any other.
+
+use crate::{Error, ErrorKind, Result};
+
+/// Makes room for `total` items in all. It takes an eighth more, so that sizes which drift from
+/// tick to tick stop allocating.
+#[inline]
+pub(crate) fn reserve<T>(buffer: &mut Vec<T>, total: usize) -> Result<()> {
+    if total <= buffer.capacity() {
+        return Ok(());
+    }
+    buffer
+        .try_reserve_exact(total.saturating_add(total / 8 + 16) - buffer.len())
+        .map_err(|_| out_of_memory(total.saturating_mul(size_of::<T>())))
+}
+
+/// Sets the length. Items already there keep their values; new ones are `fill`.
+pub(crate) fn resize<T: Clone>(buffer: &mut Vec<T>, len: usize, fill: T) -> Result<()> {
+    reserve(buffer, len)?;
+    buffer.resize(len, fill);
+    Ok(())
+}
+
+/// Sets the length and every item.
+pub(crate) fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, fill: T) -> Result<()> {
+    buffer.clear();
+    resize(buffer, len, fill)
+}
+
+/// The first `len` items of a scratch buffer that never shrinks. Their values are left-overs.
+#[inline]
+pub(crate) fn scratch<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> Result<&mut [T]> {
+    if buffer.len() < len {
+        resize(buffer, len, T::default())?;
+    }
+    Ok(&mut buffer[..len])
+}
+
+/// Appends one item, doubling the room when it runs out.
+#[inline]
+pub(crate) fn push<T>(buffer: &mut Vec<T>, item: T) -> Result<()> {
+    if buffer.len() == buffer.capacity() {
+        let bytes = bytes_of(buffer).saturating_mul(2);
+        buffer.try_reserve(1).map_err(|_| out_of_memory(bytes))?;
+    }
+    buffer.push(item);
+    Ok(())
+}
+
+/// The memory that a buffer holds, used or not.
+pub(crate) fn bytes_of<T>(buffer: &Vec<T>) -> usize {
+    buffer.capacity() * size_of::<T>()
+}
+
+#[cold]
+pub(crate) fn out_of_memory(bytes: usize) -> Error {
+    Error::new(
+        ErrorKind::OutOfMemory,
+        format!(
+            "out of memory: {} MB more could not be had; use fewer items, or free objects that are no longer needed",
+            bytes.div_ceil(1 << 20)
+        ),
+    )
+}
