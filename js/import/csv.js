@@ -1,0 +1,226 @@
+import Papa from 'papaparse';
+import { EXPECTED_COLUMNS, Header } from './columns.js';
+import { count, FileError, MAX_ROWS, quote, tooManyRows } from './errors.js';
+import { isBlank, Table } from './table.js';
+
+const DELIMITERS = [',', ';', '\t', '|', ' '];
+/** How far down the header may be, below titles and comments. */
+const HEADER_SEARCH_ROWS = 100;
+/** Characters; a header is parsed once per delimiter, so its length needs a bound. */
+const LONGEST_HEADER = 65_536;
+const COMMENT = /^\s*(#|\/\/)/;
+const UNIT = /^\s*[([]?(-|°|px|pixels|[mck]?m|ft|deg|degrees(_east|_north)?|units)[)\]]?\s*$/i;
+const TOTAL = /^\s*((grand )?totals?|sum):?\s*$/i;
+const ONLY_NUMBERS = /^[\d\s.,;|eE"+-]+$/;
+
+/**
+ * @typedef {object} Head
+ * @property {Header} header
+ * @property {string} delimiter
+ * @property {number} row The header's row number, from 1.
+ * @property {number} start Where that row starts in the text.
+ */
+
+/**
+ * @param {string} text
+ * @param {import('./numbers.js').NumberReader} numbers
+ */
+export function readCsv(text, numbers) {
+  const head = findHeader(text);
+  const body = text.slice(head.start);
+  refuseLongFile(body);
+  const table = new Table(head.header.layout(`Row ${head.row}`), numbers);
+  if (text.slice(0, head.start).trim() !== '') {
+    table.notes.push(`The header is row ${head.row}; the text above it is not data.`);
+  }
+  if (head.delimiter === ';') numbers.usualMark = ',';
+  readBody(body, head, table);
+  return table;
+}
+
+/**
+ * The header is the first row that names a whole shape, and the delimiter is the one that makes it so.
+ * @param {string} text
+ * @returns {Head}
+ */
+function findHeader(text) {
+  /** @type {Head[]} */
+  const candidates = [];
+  let start = 0;
+  for (let row = 1; candidates.length < HEADER_SEARCH_ROWS * DELIMITERS.length; row++) {
+    const end = lineEnd(text, start);
+    if (end > start) {
+      const window = text.slice(start, start + LONGEST_HEADER);
+      for (const delimiter of DELIMITERS) {
+        candidates.push({ header: new Header(firstRow(window, delimiter)), delimiter, row, start });
+      }
+      const head = candidates.slice(-DELIMITERS.length).find((head) => leadsData(text, head));
+      if (head) return head;
+    }
+    if (end === text.length) break;
+    start = end + 1;
+  }
+
+  // No data fits any header: go on with the likeliest, for a message about the real fault.
+  const delimited = candidates.filter(({ delimiter }) => delimiter !== ' ');
+  const likeliest =
+    delimited.find(({ header }) => header.complete) ??
+    delimited.find(({ header }) => header.shortfall);
+  if (likeliest) return likeliest;
+  const [{ row, start: first }] = candidates;
+  const line = text.slice(first, Math.min(lineEnd(text, first), first + 200));
+  throw new FileError(
+    ONLY_NUMBERS.test(line)
+      ? `Row ${row} holds numbers, ${quote(line)}, and no header says what they are. Add a first row that names the columns: ${EXPECTED_COLUMNS}.`
+      : `No row names the columns; row ${row} is ${quote(line)}. The header must include ${EXPECTED_COLUMNS}.`,
+  );
+}
+
+/**
+ * A title can name a shape too ("Sprites by x, y"), but then the real header follows it, not data.
+ * @param {string} text
+ * @param {Head} head
+ */
+function leadsData(text, { header, delimiter, start }) {
+  if (!header.complete) return false;
+  const below = lineEnd(text, start) + 1;
+  const next = text
+    .slice(below, below + LONGEST_HEADER)
+    .split('\n', HEADER_SEARCH_ROWS)
+    .find((line) => /[\p{L}\p{N}]/u.test(line) && !COMMENT.test(line));
+  if (next === undefined) return false;
+  const names = header.names.join(delimiter);
+  if (firstRow(next, delimiter).join(delimiter) === names) return true;
+  if (DELIMITERS.some((other) => new Header(firstRow(next, other)).complete)) return false;
+  return delimiter !== ' ' || firstRow(next, ' ').length === header.names.length;
+}
+
+/** @type {(text: string, start: number) => number} */
+function lineEnd(text, start) {
+  const end = text.indexOf('\n', start);
+  return end < 0 ? text.length : end;
+}
+
+/** @type {(text: string, delimiter: string) => string[]} */
+function firstRow(text, delimiter) {
+  /** @type {Papa.ParseResult<string[]>} */
+  const { data } = Papa.parse(text, { delimiter, newline: '\n', preview: 1, fastMode: false });
+  return withoutPadding(data[0] ?? [], delimiter);
+}
+
+/**
+ * Columns lined up with spaces have any number of them in between.
+ * @type {(cells: string[], delimiter: string) => string[]}
+ */
+function withoutPadding(cells, delimiter) {
+  return delimiter === ' ' ? cells.filter((cell) => cell !== '' && cell !== '#') : cells;
+}
+
+/**
+ * Counts the lines that must be rows, which is much quicker than parsing up to the limit.
+ * @param {string} body
+ */
+function refuseLongFile(body) {
+  if (body.length < 2 * MAX_ROWS) return;
+  const digit = /\d/g;
+  let rows = 0;
+  let quoted = false;
+  let nextQuote = body.indexOf('"');
+  let nextDigit = -1;
+  for (let start = lineEnd(body, 0) + 1; start < body.length; ) {
+    const end = lineEnd(body, start);
+    for (; nextQuote >= 0 && nextQuote < start; nextQuote = body.indexOf('"', nextQuote + 1)) {
+      quoted = !quoted;
+    }
+    if (nextDigit < start) {
+      digit.lastIndex = start;
+      nextDigit = digit.test(body) ? digit.lastIndex - 1 : body.length;
+    }
+    const isRow = !quoted && nextDigit < end && body[start] !== '#';
+    if (isRow && ++rows > MAX_ROWS) throw tooManyRows();
+    start = end + 1;
+  }
+}
+
+/**
+ * @param {string} body The text from the header on.
+ * @param {Head} head
+ * @param {Table} table
+ */
+function readBody(body, { header: { names }, delimiter, row: headerRow }, table) {
+  const { geometry } = table.layout;
+  const skipped = new Tally();
+  const short = new Tally();
+  const width = filledWidth(names);
+  let row = headerRow - 1;
+  /** @type {string[]} */
+  let last = [];
+
+  /** @param {string[]} cells */
+  const isCommentOrHeader = (cells) =>
+    geometry.every((column) => cells[column]?.trim() === names[column].trim()) ||
+    // "#12" can be an id, so a comment must also lack a row's numbers.
+    (COMMENT.test(cells[0]) &&
+      (geometry.includes(0) || !geometry.every((column) => ONLY_NUMBERS.test(cells[column] ?? ''))));
+
+  Papa.parse(body, {
+    delimiter,
+    newline: '\n',
+    // The fast mode splits the whole text into lines first, which doubles the memory.
+    fastMode: false,
+    step: (/** @type {Papa.ParseStepResult<string[]>} */ { data, errors }) => {
+      if (++row === headerRow) return;
+      if (errors.length > 0) {
+        throw new FileError(
+          `Row ${row}: a quoted cell is not closed properly. End it with ", and write a quote inside it as "".`,
+        );
+      }
+      if (data.every(isBlank)) return;
+      if (isCommentOrHeader(data)) return skipped.add(row);
+      const cells = withoutPadding(data, delimiter);
+      if (row === headerRow + 1 && geometry.every((column) => UNIT.test(cells[column] ?? ''))) {
+        return void table.warnings.push(`Skipped as a row of units: row ${row}.`);
+      }
+      if (cells.length > names.length && filledWidth(cells) > names.length) {
+        throw new FileError(
+          `Row ${row}, column ${filledWidth(cells)}: the row has more cells than the header's ${names.length}. Put quotes around any cell that holds ${JSON.stringify(delimiter)}, or name the extra column.`,
+        );
+      }
+      table.add(cells, row);
+      last = cells;
+      if (cells.length < width) short.add(row);
+    },
+  });
+
+  if (last.some((cell) => TOTAL.test(cell)) && table.dropTotal()) {
+    table.warnings.push('Skipped the last row, which is the total of the others.');
+  }
+  if (skipped.count > 0) {
+    table.warnings.push(`Skipped as a comment or a repeated header: ${skipped}.`);
+  }
+  if (short.count > 0) {
+    table.warnings.push(`Fewer cells than the header, taken as empty at the end: ${short}.`);
+  }
+}
+
+/** @param {string[]} cells */
+function filledWidth(cells) {
+  let width = cells.length;
+  while (width > 0 && isBlank(cells[width - 1])) width--;
+  return width;
+}
+
+/** Rows that share a fate, for one message about them all. */
+class Tally {
+  count = 0;
+  #first = 0;
+
+  /** @param {number} row */
+  add(row) {
+    if (this.count++ === 0) this.#first = row;
+  }
+
+  toString() {
+    return `row ${this.#first}${this.count > 1 ? ` and ${count(this.count - 1)} more` : ''}`;
+  }
+}

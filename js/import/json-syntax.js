@@ -1,0 +1,98 @@
+import JSON5 from 'json5';
+import { FileError, MAX_ROWS, tooManyRows } from './errors.js';
+
+/** Characters. The lenient parser is some fifty times slower than `JSON.parse`. */
+const LONGEST_LENIENT = 4_000_000;
+
+/**
+ * A CSV header can start with a bracket too: `[x],[y]`.
+ * @param {string} text
+ */
+export function looksLikeJson(text) {
+  const start = text.slice(0, 4096).replace(/^\s*\/\/.*$/gm, '');
+  return /^\s*(\{\s*["'}\w]|\[\s*([[\]{"\d-]|null|$))/.test(start);
+}
+
+/**
+ * Takes JSON, one JSON value a line, or what a JavaScript console prints: comments, bare keys,
+ * trailing commas and `Infinity`.
+ * @param {string} text
+ * @returns {unknown}
+ */
+export function parseJson(text) {
+  refuseLongList(text);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    return parseLines(text) ?? parseLeniently(text, /** @type {Error} */ (error));
+  }
+}
+
+/**
+ * @param {string} text
+ * @returns {unknown[] | undefined} Nothing if the first line is no value by itself.
+ */
+function parseLines(text) {
+  const values = [];
+  for (const [index, line] of text.split('\n').entries()) {
+    if (line.trim() === '') continue;
+    try {
+      values.push(JSON.parse(line));
+    } catch (error) {
+      if (values.length === 0) return undefined;
+      throw invalid(/** @type {Error} */ (error), line, index);
+    }
+  }
+  return values;
+}
+
+/**
+ * @param {string} text
+ * @param {Error} strictError
+ */
+function parseLeniently(text, strictError) {
+  if (text.length > LONGEST_LENIENT) throw invalid(strictError, text, 0);
+  try {
+    // The parser logs a warning for these two line ends.
+    return JSON5.parse(text.replace(/[\u2028\u2029]/g, ' '));
+  } catch (error) {
+    const { message } = /** @type {Error} */ (error);
+    const fault = message.replace(/^JSON5: (.*) at (\d+):(\d+)$/s, ' at line $2, column $3: $1.');
+    throw new FileError(`The JSON is not valid${fault}`);
+  }
+}
+
+/**
+ * @param {Error} error What `JSON.parse` threw.
+ * @param {string} text
+ * @param {number} linesAbove
+ */
+function invalid({ message }, text, linesAbove) {
+  const position = /position (\d+)/.exec(message);
+  const lines = text.slice(0, Number(position?.[1] ?? 0)).split('\n');
+  const column = position ? `, column ${lines[lines.length - 1].length + 1}` : '';
+  const place = position || linesAbove > 0 ? ` at line ${linesAbove + lines.length}${column}` : '';
+  return new FileError(`The JSON is not valid${place}: ${message}`);
+}
+
+/**
+ * Counts each list's rows without building them, which is much quicker than `JSON.parse`.
+ * @param {string} text
+ */
+function refuseLongList(text) {
+  if (text.length < 2 * MAX_ROWS) return;
+  const counts = [0];
+  for (let i = 0; i < text.length; i++) {
+    const character = text[i];
+    if (character === '"') {
+      for (i++; i < text.length && text[i] !== '"'; i++) if (text[i] === '\\') i++;
+    } else if (character === '{' || character === '[') {
+      // One more than the limit, as a list of lists may start with a header.
+      if (++counts[counts.length - 1] > MAX_ROWS + 1 || counts.push(0) > MAX_ROWS) {
+        throw tooManyRows();
+      }
+    } else if ((character === '}' || character === ']') && counts.length > 1) {
+      counts.pop();
+    }
+  }
+}

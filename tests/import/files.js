@@ -1,0 +1,79 @@
+import { readBoxes } from '../../js/import.js';
+
+export const bytesOf = (text) => new TextEncoder().encode(text);
+
+/** A file's boxes as a plain array, with the warnings that reading it gave. */
+export function read(file, options) {
+  const warnings = [];
+  const bytes = typeof file === 'string' ? bytesOf(file) : file;
+  const boxes = readBoxes(bytes, { onWarning: (message) => warnings.push(message), ...options });
+  return { boxes: [...boxes], warnings };
+}
+
+export const BOXES = [0.5, 1.25, 1200.75, 3, -4.5, 2, 8, 9.125];
+
+export const CLEAN = 'id,minX,minY,maxX,maxY\na,0.5,1.25,1200.75,3\nb,-4.5,2,8,9.125\n';
+
+export const OBJECTS = [
+  { id: 'a', minX: 0.5, minY: 1.25, maxX: 1200.75, maxY: 3 },
+  { id: 'b', minX: -4.5, minY: 2, maxX: 8, maxY: 9.125 },
+];
+
+const [HEADER, FIRST, SECOND] = CLEAN.split('\n');
+const withHeader = (header) => CLEAN.replace(HEADER, header);
+const utf16 = (text) => Buffer.from(text, 'utf16le');
+
+/** Files that all hold BOXES. */
+export const VARIANTS = {
+  'nothing unusual': CLEAN,
+  'no final line end': CLEAN.trimEnd(),
+  CRLF: CLEAN.replaceAll('\n', '\r\n'),
+  'CR alone': CLEAN.replaceAll('\n', '\r'),
+  'mixed line ends': CLEAN.replace('\n', '\r\n'),
+  'a byte-order mark': `\ufeff${CLEAN}`,
+  'UTF-16': utf16(`\ufeff${CLEAN}`),
+  'big-endian UTF-16': utf16(`\ufeff${CLEAN}`).swap16(),
+  'UTF-16 with no mark': utf16(CLEAN),
+  'Windows-1252': Buffer.from(CLEAN.replace('\na,', '\ncafé,'), 'latin1'),
+  tabs: CLEAN.replaceAll(',', '\t'),
+  pipes: CLEAN.replaceAll(',', '|'),
+  'columns lined up with spaces': CLEAN.replaceAll(',', '   '),
+  'spaces after commas': CLEAN.replaceAll(',', ', '),
+  'semicolons and decimal commas': CLEAN.replaceAll(',', ';').replaceAll('.', ','),
+  'quoted decimal commas': CLEAN.replace(/(-?\d+)\.(\d+)/g, '"$1,$2"'),
+  'thousands separators': CLEAN.replace('1200.75', '"1,200.75"'),
+  'every cell quoted': CLEAN.replace(/[^,\n]+/g, '"$&"'),
+  'a true minus sign': CLEAN.replace('-', '\u2212'),
+  'a negative in brackets': CLEAN.replace('-4.5', '(4.5)'),
+  exponents: CLEAN.replace('1200.75', '1.20075E+3'),
+  'upper case': withHeader(HEADER.toUpperCase()),
+  'xmin and its kin': withHeader('id,xmin,ymin,xmax,ymax'),
+  'snake case': withHeader('id,min_x,min_y,max_x,max_y'),
+  'left, top, right, bottom': withHeader('id,left,top,right,bottom'),
+  'left, bottom, right, top': withHeader('id,left,bottom,right,top'),
+  'compass points': withHeader('id,West,South,East,North'),
+  'units in the header': withHeader('id,min x (m),min y (m),max x (m),max y (m)'),
+  'another column order': 'maxY,minX,maxX,minY\n3,0.5,1200.75,1.25\n9.125,-4.5,8,2',
+  'extra columns': `note,${HEADER},z\n"a, ""b""\nc",${FIRST},1\n,${SECOND},2\n`,
+  'empty rows': `\n${HEADER}\n\n${FIRST}\n,,,,\n  \n${SECOND}\n\n`,
+  'a title': `Level 3, exported today\n\n${CLEAN}`,
+  'a title that names a shape': `x,y\n${CLEAN}`,
+  "Excel's sep= line": `sep=;\n${CLEAN.replaceAll(',', ';')}`,
+  'a Markdown fence': `\`\`\`csv\n${CLEAN}\`\`\`\n`,
+  'sizes in place of corners': 'x,y,w,h\n0.5,1.25,1200.25,1.75\n-4.5,2,12.5,7.125',
+  'JSON objects': JSON.stringify(OBJECTS),
+  'JSON inside a wrapper': JSON.stringify({ version: 1, boxes: OBJECTS }, null, 2),
+  'JSON lines': OBJECTS.map((row) => JSON.stringify(row)).join('\n'),
+  'JSON lists': JSON.stringify([BOXES.slice(0, 4), BOXES.slice(4)]),
+  'a flat JSON list': JSON.stringify(BOXES),
+  'JSON columns': '{"minX":[0.5,-4.5],"minY":[1.25,2],"maxX":[1200.75,8],"maxY":[3,9.125]}',
+  'JSON numbers in quotes': JSON.stringify(OBJECTS).replace(/-?\d[\d.]*/g, '"$&"'),
+  'JavaScript with nested corners':
+    '// level 3\n[{ min: [0.5, 1.25], max: [1200.75, 3] }, { min: { x: -4.5, y: 2 }, max: [8, 9.125] },]',
+  GeoJSON: JSON.stringify({
+    type: 'FeatureCollection',
+    features: OBJECTS.map(({ minX, minY, maxX, maxY }) => ({
+      geometry: { type: 'LineString', coordinates: [[maxX, minY], [minX, maxY]] },
+    })),
+  }),
+};
