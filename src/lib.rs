@@ -8,6 +8,8 @@ mod handles;
 mod memory;
 mod options;
 mod parallel;
+#[cfg(feature = "wasm")]
+mod wasm;
 
 pub use clock::Clock;
 pub use error::{Error, ErrorKind, Result};

@@ -1,0 +1,88 @@
+// The wasm build that new objects are made in. There are three, and the classes work with any.
+
+import { refusal } from './errors.js';
+
+/** @typedef {typeof import('../../dist/core/nearmiss.js')} Bindings what every build exports */
+
+/**
+ * @template [T=Bindings]
+ * @typedef {object} Engine
+ * @property {T} bindings
+ * @property {WebAssembly.Memory} memory
+ * @property {number} threads the size of its pool; 1 if it has none
+ */
+
+/** @typedef {string | URL | Response | BufferSource | WebAssembly.Module} WasmSource */
+
+/** @type {Engine | undefined} */
+let current;
+
+export const isLoaded = () => current !== undefined;
+
+export function engine() {
+  if (current) return current;
+  throw refusal('nearmiss is not loaded yet; call "await init()" first', 'not-initialized');
+}
+
+/**
+ * Objects that exist already stay in the build that they were made in.
+ * @param {Engine} loaded
+ */
+export function useEngine(loaded) {
+  current = loaded;
+}
+
+/**
+ * One of Node's modules, or `undefined` elsewhere. Unlike an import, bundlers leave this alone.
+ * @type {NodeJS.Process['getBuiltinModule']}
+ */
+export const nodeModule = (/** @type {string} */ name) =>
+  /** @type {any} */ (globalThis.process?.getBuiltinModule?.(name));
+
+/** @param {WasmSource} source */
+async function open(source) {
+  if (typeof source !== 'string' && !(source instanceof URL)) return source;
+  const files = nodeModule('node:fs/promises');
+  if (files && String(source).startsWith('file:')) return files.readFile(new URL(source));
+  // Fetching `file:` is what Node lacks; a string with no scheme is a path there.
+  if (files && !globalThis.location && !/^\w\w+:/.test(String(source))) {
+    return files.readFile(source);
+  }
+  const response = await fetch(source);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return response;
+}
+
+/**
+ * @template {{ default(options: any): Promise<{ memory: WebAssembly.Memory }> }} T
+ * @param {T} bindings
+ * @param {WasmSource} source
+ * @returns {Promise<Engine<T>>}
+ */
+export async function instantiate(bindings, source) {
+  try {
+    const { memory } = await bindings.default({ module_or_path: await open(source) });
+    return { bindings, memory, threads: 1 };
+  } catch (cause) {
+    const from = typeof source === 'string' || source instanceof URL ? ` from ${source}` : '';
+    const reason = cause instanceof Error ? cause.message : cause;
+    throw refusal(`the wasm could not be loaded${from}: ${reason}`, 'load-failed', cause);
+  }
+}
+
+/**
+ * Makes callers share one run of `load`. After a failure the next call tries again.
+ * @template {unknown[]} Arguments
+ * @template T
+ * @param {(...args: Arguments) => Promise<T>} load
+ * @returns {(...args: Arguments) => Promise<T>}
+ */
+export function once(load) {
+  /** @type {Promise<T> | undefined} */
+  let loading;
+  return (...args) =>
+    (loading ??= load(...args).catch((error) => {
+      loading = undefined;
+      throw error;
+    }));
+}

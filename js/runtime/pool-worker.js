@@ -1,0 +1,14 @@
+// One thread of the pool: joins the shared memory, says so, and then belongs to rayon.
+
+import * as glue from '../../dist/threads/nearmiss.js';
+import { nodeModule } from './engine.js';
+
+/** @type {any} Node's port and a browser's worker scope share the two members used here. */
+const parent = nodeModule('node:worker_threads')?.parentPort ?? globalThis;
+
+parent.onmessage = (/** @type {MessageEvent} */ { data: { module, memory, receiver } }) => {
+  const { initSync, wbg_rayon_start_worker: serve } = /** @type {any} */ (glue);
+  initSync({ module, memory });
+  parent.postMessage('ready');
+  serve(receiver);
+};

@@ -1,0 +1,80 @@
+// Loads the threaded build and starts its pool of workers, in a browser's worker or in Node.
+
+import { instantiate, nodeModule, once } from './engine.js';
+import { refusal } from './errors.js';
+
+/** @typedef {typeof import('../../dist/lab/nearmiss.js')} LabBindings */
+
+/** The most that the `threads` option accepts. */
+export const MAX_THREADS = 64;
+
+/** Firefox collects a worker that nothing refers to, even while it holds shared memory. */
+const workers = new Set();
+
+export function coreCount() {
+  const cores =
+    globalThis.navigator?.hardwareConcurrency ?? nodeModule('node:os')?.availableParallelism();
+  return Math.min(cores ?? 1, MAX_THREADS);
+}
+
+/** Why threads can't run here, or `undefined` if they can. */
+function obstacle() {
+  if (globalThis.crossOriginIsolated === false || typeof SharedArrayBuffer === 'undefined') {
+    return 'the page was served without the COOP and COEP headers that shared memory needs';
+  }
+  try {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 1, 0);
+  } catch {
+    return "a page's main thread may not wait for others; use threads from a Web Worker";
+  }
+}
+
+/**
+ * @param {unknown} job
+ * @returns {Promise<unknown>} settles once the worker is about to serve the pool
+ */
+function startWorker(job) {
+  const node = typeof Worker === 'undefined' && nodeModule('node:worker_threads');
+  return new Promise((resolve, reject) => {
+    if (node) {
+      // Named apart, or bundlers would copy the file as an asset.
+      const script = './pool-worker.js';
+      const worker = new node.Worker(new URL(script, import.meta.url), { execArgv: [] });
+      worker.once('error', reject).once('message', () => resolve(worker.unref()));
+      worker.postMessage(job);
+      workers.add(worker);
+    } else {
+      const worker = new Worker(new URL('./pool-worker.js', import.meta.url), { type: 'module' });
+      worker.onmessage = resolve;
+      worker.onerror = (event) => {
+        event.preventDefault();
+        reject(new Error(event.message ?? 'its script did not load'));
+      };
+      worker.postMessage(job);
+      workers.add(worker);
+    }
+  });
+}
+
+/** The threaded build, with a pool of `threads`. The first success fixes the pool's size. */
+export const loadThreaded = once(async (/** @type {number} */ threads) => {
+  const reason = obstacle();
+  if (reason) throw refusal(reason, 'load-failed');
+  // Typed loosely, since where this build could not be made a stand-in has its place.
+  const glue = /** @type {any} */ (await import('../../dist/threads/nearmiss.js'));
+  const source = new URL('../../dist/threads/nearmiss_bg.wasm', import.meta.url);
+  const loaded = await instantiate(/** @type {LabBindings} */ (glue), source);
+
+  const { module, memory, builder } = await glue.initThreadPool(threads);
+  const job = { module, memory, receiver: builder.receiver() };
+  try {
+    await Promise.all(Array.from({ length: threads }, () => startWorker(job)));
+  } catch (cause) {
+    for (const worker of workers) worker.terminate();
+    workers.clear();
+    const { message } = /** @type {Error} */ (cause);
+    throw refusal(`a worker could not be started: ${message}`, 'load-failed', cause);
+  }
+  builder.build();
+  return { ...loaded, threads };
+});

@@ -1,0 +1,24 @@
+// `npm run bench -- [name] [arguments]`: runs benches/<name>.js with the arguments; without a name,
+// every benches/pairs*.js and benches/steps*.js. The peers are installed only here.
+
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { installPackages } from './lib/packages.js';
+import { Failure, main, root, run } from './lib/shell.js';
+import { buildWasm } from './lib/wasm.js';
+
+await main(() => {
+  const folder = join(root, 'benches');
+  const scripts = readdirSync(folder).filter((file) => /^(pairs|steps).*\.js$/.test(file));
+  const [name, ...args] = process.argv.slice(2);
+  if (name && !existsSync(join(folder, `${name}.js`))) {
+    const names = scripts.map((file) => file.slice(0, -'.js'.length));
+    throw new Failure(`unknown benchmark "${name}"; use one of: ${names.join(', ')}`);
+  }
+  installPackages();
+  installPackages(folder);
+  buildWasm(['core', 'lab']);
+  for (const script of name ? [`${name}.js`] : scripts) {
+    run(process.execPath, ['--expose-gc', join(folder, script), ...args]);
+  }
+});

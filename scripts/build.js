@@ -1,0 +1,14 @@
+// `npm run build`: the library (dist/ and types/) and the static site (dist/site).
+
+import { installPackages } from './lib/packages.js';
+import { main, say } from './lib/shell.js';
+import { buildSite, buildTypes } from './lib/site.js';
+import { ALL_VARIANTS, buildWasm } from './lib/wasm.js';
+
+await main(async () => {
+  installPackages();
+  buildWasm(ALL_VARIANTS);
+  buildTypes();
+  await buildSite();
+  say('the library is built, and the static site is in dist/site');
+});

@@ -1,0 +1,46 @@
+// Finds the browsers that tests and benchmarks drive. They are the machine's own; none is downloaded.
+
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { Failure } from './shell.js';
+
+const BROWSERS = {
+  CHROMIUM: [
+    'chromium',
+    'chromium-browser',
+    'google-chrome',
+    '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+    'C:/Program Files/Google/Chrome/Application/chrome.exe',
+  ],
+  FIREFOX: [
+    'firefox',
+    'firefox-esr',
+    '/Applications/Firefox.app/Contents/MacOS/firefox',
+    'C:/Program Files/Mozilla Firefox/firefox.exe',
+  ],
+};
+
+/**
+ * @param {keyof typeof BROWSERS} browser also the environment variable that overrides the search
+ * @returns {string | undefined} the path of its executable
+ */
+export function findBrowser(browser) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const paths = BROWSERS[browser].flatMap((name) =>
+    name.includes('/') ? [name] : folders.map((folder) => join(folder, name)),
+  );
+  return process.env[browser] ?? paths.find(existsSync);
+}
+
+/** Options for Playwright's `chromium.launch`. With none found, Playwright looks for its own. */
+export function chromiumOptions() {
+  return { executablePath: findBrowser('CHROMIUM'), args: ['--disable-quic'] };
+}
+
+/** Starts Firefox through Puppeteer, since Playwright drives only its own patched build. */
+export async function launchFirefox() {
+  const executablePath = findBrowser('FIREFOX');
+  if (!executablePath) throw new Failure('Firefox was not found; install it, or set FIREFOX');
+  const { launch } = await import('puppeteer-core');
+  return launch({ browser: 'firefox', executablePath });
+}

@@ -1,0 +1,42 @@
+//! The bindings behind the npm package. They convert values and hold no logic; the classes that
+//! users see are in `js/`, which checks the types of arguments before they arrive here.
+
+use crate::{Clock, Error, ErrorKind};
+use wasm_bindgen::prelude::*;
+
+pub(crate) mod values;
+
+#[cfg(all(feature = "wasm-threads", target_feature = "atomics"))]
+#[allow(unused_imports, reason = "naming it links it in, and JS calls it")]
+pub use wasm_bindgen_rayon::init_thread_pool;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Found through the global scope, which serves pages, workers and Node alike.
+    #[wasm_bindgen(thread_local_v2, js_name = performance)]
+    static PERFORMANCE: web_sys::Performance;
+}
+
+/// `performance.now()`.
+pub(crate) const CLOCK: Clock = Clock::new(|| PERFORMANCE.with(web_sys::Performance::now));
+
+#[wasm_bindgen(start, private)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+/// Lets a binding return the crate's `Result`: JS sees a thrown `Error` with a `kind`.
+impl From<Error> for JsValue {
+    fn from(error: Error) -> Self {
+        let kind = match error.kind() {
+            ErrorKind::InvalidArgument => "invalid-argument",
+            ErrorKind::UnknownHandle => "unknown-handle",
+            ErrorKind::LimitExceeded => "limit-exceeded",
+            ErrorKind::OutOfMemory => "out-of-memory",
+        };
+        let thrown = js_sys::Error::new(&error.to_string());
+        values::Record::extending(thrown.into())
+            .with("kind", kind)
+            .into()
+    }
+}
