@@ -10,6 +10,8 @@ mod options;
 mod parallel;
 #[cfg(feature = "wasm")]
 mod wasm;
+#[cfg(feature = "lab")]
+pub mod render;
 
 pub use clock::Clock;
 pub use error::{Error, ErrorKind, Result};

@@ -1,0 +1,4 @@
+//! The Rust behind the Play tab.
+#![cfg(feature = "lab")]
+
+mod painting;
