@@ -8,10 +8,10 @@ mod handles;
 mod memory;
 mod options;
 mod parallel;
-#[cfg(feature = "wasm")]
-mod wasm;
 #[cfg(feature = "lab")]
 pub mod render;
+#[cfg(feature = "wasm")]
+mod wasm;
 
 pub use clock::Clock;
 pub use error::{Error, ErrorKind, Result};

@@ -30,7 +30,8 @@ export function createTabs(mounts) {
       byId(`panel-${other}`).hidden = other !== name;
     }
     const fragment = name === names[0] ? '' : `#${name}`;
-    if (location.hash !== fragment) history.replaceState(null, '', location.pathname + location.search + fragment);
+    if (location.hash !== fragment)
+      history.replaceState(null, '', location.pathname + location.search + fragment);
 
     try {
       if (!panels.has(name)) panels.set(name, mounts[name](byId(`panel-${name}`)));

@@ -4,6 +4,8 @@
 use crate::{Clock, Error, ErrorKind};
 use wasm_bindgen::prelude::*;
 
+#[cfg(feature = "lab")]
+mod lab;
 pub(crate) mod values;
 
 #[cfg(all(feature = "wasm-threads", target_feature = "atomics"))]

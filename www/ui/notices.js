@@ -19,7 +19,11 @@ export function notify(topic, text, { error = false, action } = {}) {
     'div',
     { class: error ? 'notice error' : 'notice', role: error && 'alert', 'data-notice': topic },
     el('p', {}, text),
-    el('button', { class: action ? 'button primary' : 'link', onclick }, action?.label ?? 'Dismiss'),
+    el(
+      'button',
+      { class: action ? 'button primary' : 'link', onclick },
+      action?.label ?? 'Dismiss',
+    ),
   );
   shown.set(topic, notice);
   byId('notices').append(notice);

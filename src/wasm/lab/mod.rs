@@ -1,0 +1,3 @@
+//! The bindings that only the page needs.
+
+mod play_painter;
