@@ -54,7 +54,11 @@ const SPELLINGS = {
   height: ['height', 'h|sizey|ysize|sizeh|sizeheight'],
   radius: ['radius', 'r|rad'],
   diameter: ['diameter|diam'],
-  id: ['id', 'uid|uuid|guid|key|entity|fips|code|iata|(entity|object|body|item|box|geo|f)id', 'name|label'],
+  id: [
+    'id',
+    'uid|uuid|guid|key|entity|fips|code|iata|(entity|object|body|item|box|geo|f)id',
+    'name|label',
+  ],
   frame: ['frame', 'tick|(frame|tick)(id|no|number|index)'],
   category: ['category|categories|categorybits'],
   mask: ['mask|masks|maskbits'],

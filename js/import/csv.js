@@ -127,7 +127,7 @@ function refuseLongFile(body) {
   let quoted = false;
   let nextQuote = body.indexOf('"');
   let nextDigit = -1;
-  for (let start = lineEnd(body, 0) + 1; start < body.length; ) {
+  for (let start = lineEnd(body, 0) + 1; start < body.length;) {
     const end = lineEnd(body, start);
     for (; nextQuote >= 0 && nextQuote < start; nextQuote = body.indexOf('"', nextQuote + 1)) {
       quoted = !quoted;
@@ -161,7 +161,8 @@ function readBody(body, { header: { names }, delimiter, row: headerRow }, table)
     geometry.every((column) => cells[column]?.trim() === names[column].trim()) ||
     // "#12" can be an id, so a comment must also lack a row's numbers.
     (COMMENT.test(cells[0]) &&
-      (geometry.includes(0) || !geometry.every((column) => ONLY_NUMBERS.test(cells[column] ?? ''))));
+      (geometry.includes(0) ||
+        !geometry.every((column) => ONLY_NUMBERS.test(cells[column] ?? ''))));
 
   Papa.parse(body, {
     delimiter,

@@ -2,13 +2,20 @@ import { count, FileError, quote } from './errors.js';
 import { readRows } from './read.js';
 
 /**
- * A file arranged for the lab. Its items are the static boxes, then each frame's moving boxes.
+ * A file's items: the static boxes, then each frame's moving boxes.
+ * @typedef {object} Frames
+ * @property {Float32Array} boxes minX, minY, maxX, maxY per item.
+ * @property {Uint32Array} groups Category and mask per item; empty if the file has none.
+ * @property {Uint32Array} keys A number per item, equal for equal ids; empty if the file has none.
+ * @property {Uint32Array} starts Where each frame's items start, then their end.
+ */
+
+/**
+ * A file arranged for the lab.
  * @typedef {object} Dataset
  * @property {'boxes' | 'circles' | 'points'} kind
  * @property {number} rows
- * @property {Float32Array} boxes minX, minY, maxX, maxY per item.
- * @property {Uint32Array} groups Category and mask per item; empty if the file has none.
- * @property {Uint32Array} starts Where each frame's items start, then their end. Before the first are the static ones.
+ * @property {Frames} frames
  * @property {number[]} frameNumbers The file's own; empty if it has none.
  * @property {(item: number) => string} idOf The file's id, or else the row's number.
  * @property {string[]} notes
@@ -34,7 +41,7 @@ export function readDataset(bytes, decimal) {
 
   const statics = staticRows(table, frames, notes);
   const moving = fixed ? frames.map((rows) => rows.filter((row) => !fixed[row])) : frames;
-  if (ids) orderByFirstAppearance(ids, moving, rowNumbers, warnings);
+  const keys = ids && keysOf(ids, moving, rowNumbers, warnings);
 
   const starts = new Uint32Array(moving.length + 1).fill(statics.length);
   moving.forEach((rows, frame) => (starts[frame + 1] = starts[frame] + rows.length));
@@ -46,9 +53,12 @@ export function readDataset(bytes, decimal) {
   return {
     kind: KINDS[layout.shape] ?? 'boxes',
     rows: table.length,
-    boxes: new Float32Array(4 * order.length).map((_, i) => boxes[4 * order[i >> 2] + (i & 3)]),
-    groups: new Uint32Array(bits.length * order.length).map((_, i) => bits[i & 1][order[i >> 1]]),
-    starts,
+    frames: {
+      boxes: new Float32Array(4 * order.length).map((_, i) => boxes[4 * order[i >> 2] + (i & 3)]),
+      groups: new Uint32Array(bits.length * order.length).map((_, i) => bits[i & 1][order[i >> 1]]),
+      keys: keys ? order.map((row) => keys[row]) : new Uint32Array(),
+      starts,
+    },
     frameNumbers,
     idOf: (item) => ids?.[order[item]] || `row ${rowNumbers[order[item]]}`,
     notes,
@@ -95,30 +105,31 @@ function staticRows({ edges, ids, extras: { static: fixed } }, frames, notes) {
 }
 
 /**
- * Keeps each object's place from frame to frame however the rows were sorted, as a game's own
- * array would. Algorithms that reuse the last frame's work depend on it.
+ * Numbers the ids, and warns of one that a frame holds twice.
  * @param {string[]} ids
- * @param {Uint32Array[]} frames Sorted in place.
+ * @param {Uint32Array[]} frames
  * @param {number[]} rowNumbers
  * @param {string[]} warnings
  */
-function orderByFirstAppearance(ids, frames, rowNumbers, warnings) {
+function keysOf(ids, frames, rowNumbers, warnings) {
   /** @type {Map<string, number>} */
-  const ranks = new Map();
-  const rankOfRow = new Uint32Array(ids.length);
+  const known = new Map();
+  const keys = new Uint32Array(ids.length);
+  const lastFrame = new Int32Array(ids.length).fill(-1);
   let repeat = '';
-  for (const rows of frames) {
+  frames.forEach((rows, frame) => {
     for (const row of rows) {
-      const rank = ranks.get(ids[row]) ?? ranks.size;
-      ranks.set(ids[row], rank);
-      rankOfRow[row] = rank;
+      const id = ids[row];
+      let key = known.get(id);
+      if (key === undefined) known.set(id, (key = known.size));
+      if (lastFrame[key] === frame && id && !repeat) {
+        const first = rows.find((other) => ids[other] === id) ?? row;
+        repeat = `Rows ${rowNumbers[first]} and ${rowNumbers[row]} share the id ${quote(id)}. Both are kept, but exported pairs can't tell them apart.`;
+      }
+      keys[row] = key;
+      lastFrame[key] = frame;
     }
-    if (frames.length === 1 && ranks.size === rows.length) return;
-    rows.sort((a, b) => rankOfRow[a] - rankOfRow[b] || a - b);
-    const at = rows.findIndex((row, i) => i > 0 && ids[row] && ids[row] === ids[rows[i - 1]]);
-    if (at > 0) {
-      repeat ||= `Rows ${rowNumbers[rows[at - 1]]} and ${rowNumbers[rows[at]]} share the id ${quote(ids[rows[at]])}. Both are kept, but exported pairs can't tell them apart.`;
-    }
-  }
+  });
   if (repeat) warnings.push(repeat);
+  return keys;
 }

@@ -62,7 +62,8 @@ export class NumberReader {
       const mark = text.includes(',') ? ',' : '.';
       if (!TWO_READINGS.test(text)) {
         if (text.includes(mark)) this.#proved.add(mark);
-        this.#pointIsSettled = this.#known !== ',' && this.#proved.has('.') && this.#doubts.has('.');
+        this.#pointIsSettled =
+          this.#known !== ',' && this.#proved.has('.') && this.#doubts.has('.');
       } else if (this.#known === undefined) {
         if (!this.#doubts.has(mark)) this.#doubts.set(mark, `${place()}: ${quote(text)}`);
       } else if (this.#known !== mark) {
@@ -93,7 +94,8 @@ export class NumberReader {
       if (this.#proved.has(other) && !this.#proved.has(mark)) return other;
       const settled =
         this.#proved.size === 0
-          ? this.#doubts.size === 1 && (mark === this.usualMark || (mark === '.' && this.#ungroupedThousands))
+          ? this.#doubts.size === 1 &&
+            (mark === this.usualMark || (mark === '.' && this.#ungroupedThousands))
           : !this.#proved.has(other);
       if (!settled) {
         throw new DecimalMarkError(

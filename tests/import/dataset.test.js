@@ -1,15 +1,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { readDataset } from '../../js/import/dataset.js';
+import { csvText, readDataset } from 'nearmiss/lab-files';
 
-const idsOf = ({ boxes, idOf }) => Array.from({ length: boxes.length / 4 }, (_, i) => idOf(i));
+const idsOf = ({ frames, idOf }) => Array.from({ length: frames.starts.at(-1) }, (_, i) => idOf(i));
 
-test('a recording is put in frame order, and each object keeps its place', () => {
+test('a recording is put in frame order, with one key for each object', () => {
   const dataset = readDataset('frame,id,x,y\n10,b,4,0\n2,a,1,0\n10,a,3,0\n2,b,2,0');
   assert.deepEqual(dataset.frameNumbers, [2, 10]);
-  assert.deepEqual([...dataset.starts], [0, 2, 4]);
-  assert.deepEqual(idsOf(dataset), ['a', 'b', 'a', 'b']);
-  assert.deepEqual([...dataset.boxes.filter((_, i) => i % 4 === 0)], [1, 2, 3, 4]);
+  assert.deepEqual([...dataset.frames.starts], [0, 2, 4]);
+  assert.deepEqual(idsOf(dataset), ['a', 'b', 'b', 'a']);
+  assert.deepEqual([...dataset.frames.keys], [0, 1, 1, 0]);
+  assert.deepEqual([...dataset.frames.boxes.filter((_, i) => i % 4 === 0)], [1, 2, 4, 3]);
 });
 
 test('a static box comes first and once, however many frames repeat it', () => {
@@ -17,12 +18,12 @@ test('a static box comes first and once, however many frames repeat it', () => {
     'frame,id,x,y,static\n0,a,1,0,no\n0,wall,9,9,yes\n1,a,2,0,no\n1,wall,9,9,yes',
   );
   assert.deepEqual(idsOf(dataset), ['wall', 'a', 'a']);
-  assert.deepEqual([...dataset.starts], [1, 2, 3]);
+  assert.deepEqual([...dataset.frames.starts], [1, 2, 3]);
   assert.match(dataset.notes.join(), /count once: 1/);
 });
 
 test('category and mask become groups', () => {
-  const { groups } = readDataset('x,y,category,mask\n0,0,1,-1\n0,0,0x2,0b1');
+  const { groups } = readDataset('x,y,category,mask\n0,0,1,-1\n0,0,0x2,0b1').frames;
   assert.deepEqual([...groups], [1, 0xffffffff, 2, 1]);
 });
 
@@ -32,4 +33,11 @@ test('ids stay as written, and a row without one goes by its number', () => {
 
 test('an id used twice in a frame is reported', () => {
   assert.match(readDataset('id,x,y\na,0,0\nb,1,1\na,2,2').warnings[0], /Rows 2 and 4 share/);
+});
+
+test('exported text that a spreadsheet would run stays text', () => {
+  assert.equal(
+    csvText([['=1+1', '@a', ' +1', '-1+1', '=a\nb', '-5', -5, 'a,b']]),
+    `"'=1+1","'@a","' +1","'-1+1","'=a\nb",-5,-5,"a,b"\r\n`,
+  );
 });

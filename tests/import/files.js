@@ -73,7 +73,13 @@ export const VARIANTS = {
   GeoJSON: JSON.stringify({
     type: 'FeatureCollection',
     features: OBJECTS.map(({ minX, minY, maxX, maxY }) => ({
-      geometry: { type: 'LineString', coordinates: [[maxX, minY], [minX, maxY]] },
+      geometry: {
+        type: 'LineString',
+        coordinates: [
+          [maxX, minY],
+          [minX, maxY],
+        ],
+      },
     })),
   }),
 };

@@ -5,7 +5,8 @@ import { FileError } from '../../js/import/errors.js';
 import { VARIANTS, bytesOf } from './files.js';
 
 const ROUNDS = Number(process.env.MUTATIONS ?? 6000);
-const RECORDING = 'frame,id,x,y,r,static,category,mask\n0,a,1,2,3,0,1,2\n1,a,2,2,3,0,1,2\n,w,0,0,9,1,2,1';
+const RECORDING =
+  'frame,id,x,y,r,static,category,mask\n0,a,1,2,3,0,1,2\n1,a,2,2,3,0,1,2\n,w,0,0,9,1,2,1';
 const SEEDS = [...Object.values(VARIANTS), ...Array(8).fill(RECORDING)].map((file) =>
   Buffer.from(file),
 );
@@ -49,12 +50,15 @@ test('a damaged file gives legal boxes or a message about the file, and logs not
       continue;
     }
     accepted++;
-    const { boxes, starts } = dataset;
+    const { boxes, starts } = dataset.frames;
     assert.equal(4 * starts.at(-1), boxes.length, context);
     for (let at = 0; at < boxes.length; at += 4) {
       assert.ok(boxes[at] <= boxes[at + 2] && boxes[at + 1] <= boxes[at + 3], context);
     }
   }
   assert.ok(accepted > ROUNDS / 20 && accepted < ROUNDS, 'both outcomes are exercised');
-  assert.deepEqual(logs.map((log) => log.callCount()), [0, 0]);
+  assert.deepEqual(
+    logs.map((log) => log.callCount()),
+    [0, 0],
+  );
 });

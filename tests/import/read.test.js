@@ -20,7 +20,12 @@ test('r beside g and b is a colour, not a radius', () => {
 });
 
 test('infinite edges and a file of no rows are legal', () => {
-  assert.deepEqual(read('minX,minY,maxX,maxY\n-inf,0,Infinity,1').boxes, [-Infinity, 0, Infinity, 1]);
+  assert.deepEqual(read('minX,minY,maxX,maxY\n-inf,0,Infinity,1').boxes, [
+    -Infinity,
+    0,
+    Infinity,
+    1,
+  ]);
   assert.deepEqual(read('x,y\n').boxes, []);
   assert.deepEqual(read('[]').boxes, []);
 });
