@@ -1,6 +1,7 @@
 //! Nearmiss answers "which of these things might touch?" for 2D games, simulations and maps.
 #![allow(dead_code)]
 
+mod broad;
 mod clock;
 mod error;
 mod geometry;
@@ -13,6 +14,12 @@ pub mod render;
 #[cfg(feature = "wasm")]
 mod wasm;
 
+#[cfg(feature = "lab")]
+pub use broad::lab::{Cheats, OverlayCell, Trace, Verdict};
+pub use broad::{
+    Algorithm, AlgorithmInfo, Batch, BoxIndex, BroadPhase, BroadPhaseOptions, BroadPhaseStats,
+    GridExtent, GridLifetime, Group, MAX_BOXES, Neighborhood, Pair, Query, RayHit, algorithms,
+};
 pub use clock::Clock;
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Aabb, Circle, Ray};

@@ -1,0 +1,200 @@
+//! Where to cut, from a sample of the boxes.
+//!
+//! A thick strip has long sweeps, and thin ones hold many boxes twice. The planner walks through
+//! the sample from low to high, and ends a strip where the two costs balance. It measures both on
+//! the sample there, so neither the bounds nor a mean size enter, and clusters, outliers and mixed
+//! sizes each get the strips that suit them.
+//!
+//! Costs are in comparisons of the sweep. They change the time and never the result.
+
+use crate::broad::kit::{Keyed, Sorter, sample_indices};
+use crate::{Aabb, Result, memory};
+use wide::{f32x4, i32x4};
+
+/// Dealing, sorting and storing one entry.
+const ENTRY_COST: f32 = 45.0;
+/// Setting up one strip.
+const STRIP_COST: f32 = 600.0;
+/// One box in the tree that is used instead.
+const TREE_COST: f32 = 330.0;
+/// A sweep this short is free: its first step makes eight comparisons anyway.
+const FREE_SWEEP: f32 = 3.0;
+/// A strip of this many entries is still sorted within the second-level cache.
+pub(super) const CACHED_ENTRIES: usize = 8192;
+/// Above this cost for a box, strips the other way are tried as well.
+const GOOD_COST: f32 = 1.3 * ENTRY_COST;
+
+/// Up to this many boxes are one strip.
+const FEW_BOXES: usize = 48;
+pub(super) const MAX_SAMPLES: usize = 1 << 15;
+/// Each sampled box is compared with this many before it.
+const WINDOW: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Plan {
+    /// The axis that strips run along.
+    pub axis: usize,
+    /// Where each strip but the first begins on the other axis, ascending.
+    pub cuts: Vec<f32>,
+    /// For a box, on average.
+    cost: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Planner {
+    plans: [Plan; 2],
+    sample: Vec<Aabb>,
+    order: Vec<Keyed>,
+    sorter: Sorter,
+    /// Of the sample in order: where each box starts and ends along the strips, and ends across.
+    columns: [Vec<f32>; 3],
+    /// Where each sampled box in the open strip ends across it, guests first.
+    tops: Vec<f32>,
+}
+
+/// What the sample shows of the open strip.
+#[derive(Default)]
+struct Strip {
+    first: usize,
+    homes: usize,
+    guests: usize,
+    compared: usize,
+    /// Of those compared, the pairs that a sweep would check, and those that it would report.
+    met: i32x4,
+    overlapping: i32x4,
+}
+
+impl Strip {
+    /// The mean comparisons of an entry, if each sampled box stands for `rate`.
+    fn sweep(&self, pairs: i32x4, rate: f32) -> f32 {
+        let share = pairs.reduce_add() as f32 / self.compared.max(1) as f32;
+        share * 0.5 * rate * (self.homes + self.guests) as f32
+    }
+
+    /// Whether to end it where `crossing` of its boxes go on into the next.
+    fn is_ripe(&self, crossing: usize, rate: f32) -> bool {
+        let (homes, sweep) = (rate * self.homes as f32, self.sweep(self.met, rate));
+        let doubled = crossing as f32 / self.homes as f32;
+        // Where the derivative of (1 + doubled) × (ENTRY_COST + sweep) by the thickness is 0.
+        let balanced = sweep * (1.0 - doubled) >= ENTRY_COST * doubled + STRIP_COST / homes;
+        (balanced && sweep >= FREE_SWEEP) || (homes >= CACHED_ENTRIES as f32 && doubled < 0.125)
+    }
+
+    /// Comparisons that end in a pair are left out: no structure spares them.
+    fn cost(&self, rate: f32) -> f32 {
+        let wasted = self.sweep(self.met - self.overlapping, rate);
+        rate * (self.homes + self.guests) as f32 * (ENTRY_COST + wasted) + STRIP_COST
+    }
+}
+
+impl Planner {
+    /// The best strips for these boxes, unless a tree would be better.
+    pub fn plan(&mut self, boxes: &[Aabb]) -> Result<Option<&Plan>> {
+        let count = boxes.len();
+        if count <= FEW_BOXES {
+            self.plans[0].cuts.clear();
+            return Ok(Some(&self.plans[0]));
+        }
+        let samples = (count / 32).max((count / 8).min(64)).min(MAX_SAMPLES);
+        memory::reserve(&mut self.sample, samples)?;
+        self.sample.clear();
+        (self.sample).extend(sample_indices(count, samples).map(|index| boxes[index]));
+
+        let rate = count as f32 / samples as f32;
+        let mut best = 0;
+        if self.plan_along(0, rate)? > GOOD_COST {
+            best = usize::from(self.plan_along(1, rate)? < 0.9 * self.plans[0].cost);
+        }
+        Ok(Some(&self.plans[best]).filter(|plan| plan.cost < TREE_COST))
+    }
+
+    fn sort_sample(&mut self, axis: usize) -> Result<()> {
+        let count = self.sample.len();
+        memory::resize(&mut self.order, count, Keyed::default())?;
+        for (item, (index, aabb)) in self.order.iter_mut().zip((0..).zip(&self.sample)) {
+            let key = aabb.min[1 - axis];
+            *item = Keyed { key, index };
+        }
+        self.sorter.sort(&mut self.order)?;
+        for (column, edge) in self.columns.iter_mut().zip([axis, 2 + axis, 3 - axis]) {
+            memory::refill(column, count + 4, f32::NAN)?;
+            for (value, item) in column.iter_mut().zip(&self.order) {
+                *value = bytemuck::cast_ref::<_, [f32; 4]>(&self.sample[item.index as usize])[edge];
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the plan for strips along one axis, and returns its cost.
+    fn plan_along(&mut self, axis: usize, rate: f32) -> Result<f32> {
+        self.sort_sample(axis)?;
+        let count = self.order.len();
+        for plan in &mut self.plans {
+            memory::reserve(&mut plan.cuts, count)?;
+        }
+        memory::reserve(&mut self.tops, count)?;
+        let (plan, tops) = (&mut self.plans[axis], &mut self.tops);
+        (plan.axis, plan.cost) = (axis, 0.0);
+        plan.cuts.clear();
+        tops.clear();
+
+        let (mut strip, mut next_look) = (Strip::default(), 2);
+        for (position, item) in self.order.iter().enumerate() {
+            // Looks grow apart, so that counting the crossing boxes stays linear.
+            let can_cut = strip.homes >= next_look && item.key > self.order[position - 1].key;
+            if can_cut && item.key.is_finite() {
+                let crossing = tops.iter().filter(|&&top| top >= item.key).count();
+                next_look = strip.homes + 1 + tops.len() / 6;
+                if strip.is_ripe(crossing, rate) {
+                    plan.cuts.push(item.key);
+                    plan.cost += strip.cost(rate);
+                    tops.retain(|&top| top >= item.key);
+                    next_look = (strip.homes / 3).max(2);
+                    strip = Strip {
+                        first: position,
+                        guests: crossing,
+                        ..Strip::default()
+                    };
+                }
+            }
+            compare_with_earlier(&self.columns, position, item.key, &mut strip);
+            tops.push(self.columns[2][position]);
+            strip.homes += 1;
+        }
+        plan.cost = (plan.cost + strip.cost(rate)) / (rate * count as f32);
+        Ok(plan.cost)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let plans = self.plans.iter().map(|plan| &plan.cuts);
+        let floats = self.columns.iter().chain([&self.tops]).chain(plans);
+        floats.map(memory::bytes_of).sum::<usize>()
+            + memory::bytes_of(&self.sample)
+            + memory::bytes_of(&self.order)
+            + self.sorter.bytes()
+    }
+}
+
+/// Counts how the sampled box at `position`, whose low edge across is `bottom`, meets those just
+/// before it in its strip.
+#[inline]
+fn compare_with_earlier(columns: &[Vec<f32>; 3], position: usize, bottom: f32, strip: &mut Strip) {
+    let first = strip.first.max(position.saturating_sub(WINDOW));
+    let [start, end] = [0, 1].map(|edge| f32x4::splat(columns[edge][position]));
+    let groups = (position - first).div_ceil(4);
+    let [starts, ends, tops] = columns
+        .each_ref()
+        .map(|it| &it[first..].as_chunks().0[..groups]);
+    let mut lanes_left = i32x4::splat((position - first) as i32) - i32x4::from_array([0, 1, 2, 3]);
+    for group in 0..groups {
+        let met = f32x4::from_array(starts[group]).simd_le(end)
+            & start.simd_le(f32x4::from_array(ends[group]));
+        let met = bytemuck::cast::<_, i32x4>(met) & lanes_left.simd_gt(i32x4::ZERO);
+        let across = f32x4::splat(bottom).simd_le(f32x4::from_array(tops[group]));
+        // A true lane is −1.
+        strip.met -= met;
+        strip.overlapping -= met & bytemuck::cast::<_, i32x4>(across);
+        lanes_left -= i32x4::splat(4);
+    }
+    strip.compared += position - first;
+}

@@ -1,0 +1,158 @@
+//! From a box to the strips that it reaches.
+//!
+//! Usually the cuts are moved onto the marks of an even scale, and a table gives each mark's strip.
+//! Where they are too bunched for any table, they are searched instead. Either way a larger
+//! coordinate never gets a lower strip, and that is all that exactness needs.
+
+use crate::broad::kit::slab;
+use crate::{Aabb, Result, Vec2, memory};
+use wide::f32x4;
+
+/// The most marks: 64 KB of table.
+const MAX_MARKS: usize = 1 << 15;
+
+/// The first and the last strip of a box.
+pub(super) type Span = [u16; 2];
+
+#[derive(Default)]
+pub(super) struct Ruler {
+    /// The axis that is cut.
+    axis: usize,
+    cuts: Vec<f32>,
+    /// The strip of each mark, or none if the cuts are searched.
+    table: Vec<u16>,
+    origin: f32,
+    marks_per_unit: f32,
+}
+
+fn affordable_marks(boxes: usize) -> usize {
+    (boxes / 2).clamp(64, MAX_MARKS)
+}
+
+impl Ruler {
+    pub fn reserve(&mut self, boxes: usize) -> Result<()> {
+        memory::reserve(&mut self.cuts, (boxes / 8).min(super::plan::MAX_SAMPLES))?;
+        memory::reserve(&mut self.table, affordable_marks(boxes) + 2)
+    }
+
+    /// Takes on cuts that are finite and ascending.
+    pub fn mark(&mut self, axis: usize, cuts: &[f32], boxes: usize) -> Result<()> {
+        self.axis = axis;
+        self.table.clear();
+        cuts.clone_into(&mut self.cuts);
+        let (Some(&low), Some(&high)) = (cuts.first(), cuts.last()) else {
+            return Ok(());
+        };
+        // With a mark between every third cut, at worst three strips become one.
+        let tightest =
+            (cuts.windows(3).map(|three| three[2] - three[0])).fold(high - low, f32::min);
+        let needed = (high - low) / tightest;
+        let marks = (16.0 * needed).min(affordable_marks(boxes) as f32);
+        self.marks_per_unit = marks / (high - low);
+        if !(needed <= marks && self.marks_per_unit.is_normal()) {
+            return Ok(());
+        }
+        self.origin = low;
+
+        // Mark 0 is all that lies before the first cut.
+        self.table.push(0);
+        self.cuts.clear();
+        for &cut in cuts {
+            let mark = 1 + ((cut - low) * self.marks_per_unit + 0.5) as usize;
+            if mark >= self.table.len() {
+                self.table.resize(mark, self.cuts.len() as u16);
+                self.cuts
+                    .push(low + (mark - 1) as f32 / self.marks_per_unit);
+                self.table.push(self.cuts.len() as u16);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn strips(&self) -> usize {
+        self.cuts.len() + 1
+    }
+
+    #[inline]
+    pub fn span_of(&self, aabb: &Aabb) -> Span {
+        let mut span = [[0; 2]];
+        self.measure(std::slice::from_ref(aabb), &mut span);
+        span[0]
+    }
+
+    /// Writes the span of each box.
+    #[inline]
+    pub fn measure(&self, boxes: &[Aabb], spans: &mut [Span]) {
+        match (self.table.is_empty(), self.axis) {
+            (false, 0) => self.look_up::<0>(boxes, spans),
+            (false, _) => self.look_up::<1>(boxes, spans),
+            (true, _) => self.search(boxes, spans),
+        }
+    }
+
+    #[inline]
+    fn look_up<const AXIS: usize>(&self, boxes: &[Aabb], spans: &mut [Span]) {
+        // Adding 2²³ rounds a small float to a whole number, and leaves that in the low bits.
+        const WHOLE: f32 = 8_388_608.0;
+        let (origin, scale) = (f32x4::splat(self.origin), f32x4::splat(self.marks_per_unit));
+        let last = f32x4::splat((self.table.len() - 1) as f32);
+        for (aabb, span) in boxes.iter().zip(spans) {
+            let marks = (bytemuck::cast::<_, f32x4>(*aabb) - origin) * scale + 0.501;
+            let marks: [u32; 4] =
+                bytemuck::cast(marks.fast_max(f32x4::ZERO).fast_min(last) + WHOLE);
+            *span = [marks[AXIS], marks[AXIS + 2]].map(|mark| self.table[mark as u16 as usize]);
+        }
+    }
+
+    /// A binary search without branches, one step for all boxes at a time so that they overlap.
+    fn search(&self, boxes: &[Aabb], spans: &mut [Span]) {
+        let axis = self.axis & 1;
+        for (boxes, spans) in boxes.chunks(256).zip(spans.chunks_mut(256)) {
+            spans.fill([0; 2]);
+            let mut candidates = self.strips();
+            while candidates > 1 {
+                let half = candidates / 2;
+                let cuts = &self.cuts[half - 1..];
+                for (aabb, span) in boxes.iter().zip(spans.iter_mut()) {
+                    let passed = cuts[span[0] as usize] <= aabb.min.as_ref()[axis];
+                    span[0] += u16::from(passed) * half as u16;
+                }
+                candidates -= half;
+            }
+            for (aabb, span) in boxes.iter().zip(spans) {
+                let (later, top) = (&self.cuts[span[0] as usize..], aabb.max.as_ref()[axis]);
+                let crosses = |cut: &f32| *cut <= top;
+                let crossed = match later.get(1).is_some_and(crosses) {
+                    true => later.partition_point(crosses),
+                    false => usize::from(later.first().is_some_and(crosses)),
+                };
+                span[1] = span[0] + crossed as u16;
+            }
+        }
+    }
+
+    pub fn bounds_of(&self, strip: usize) -> Aabb {
+        let cut = |index: usize| self.cuts.get(index).copied();
+        let low = cut(strip.wrapping_sub(1)).unwrap_or(f32::NEG_INFINITY);
+        slab(self.axis, low, cut(strip).unwrap_or(f32::INFINITY))
+    }
+
+    /// The size of a strip between two cuts, on average.
+    pub fn mean_strip(&self) -> Option<Vec2> {
+        let [first, .., last] = self.cuts[..] else {
+            return None;
+        };
+        Some(
+            slab(
+                self.axis,
+                0.0,
+                (last - first) / (self.cuts.len() - 1) as f32,
+            )
+            .size(),
+        )
+    }
+
+    pub fn bytes(&self) -> usize {
+        memory::bytes_of(&self.cuts) + memory::bytes_of(&self.table)
+    }
+}

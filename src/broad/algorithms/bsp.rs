@@ -1,0 +1,61 @@
+//! Binary space partition: cut a crowd in two at its median, across the axis on which it is
+//! spread widest, and each half again.
+//!
+//! The tree is balanced wherever the boxes are, at any scale. It is N log N, with a median to find
+//! at each node. It loses when many boxes lie across the same cut, as long ones do.
+
+use super::prelude::*;
+use crate::broad::kit::{Entry, PartitionTree, Split, ordered_bits};
+
+pub(super) type Bsp = PartitionTree<Line>;
+
+/// A cut across one axis. Child 0 lies below it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Line {
+    axis: usize,
+    at: f32,
+}
+
+impl Split for Line {
+    const CHILDREN: usize = 2;
+
+    /// Cuts at the low edge of the median box, so that this box at least does not lie across it.
+    fn choose(_: &Aabb, entries: &[Entry], edges: &mut [u32]) -> Option<Self> {
+        let corners = entries.iter().map(|entry| entry.aabb.min);
+        let spread = corners.fold(Aabb::NOTHING, |all, one| all.union(&Aabb::new(one, one)));
+        let varies = spread.min.cmplt(spread.max);
+        if !varies.any() {
+            return None;
+        }
+        let axis = usize::from(!varies.x || spread.size().y > spread.size().x);
+        for (edge, entry) in edges.iter_mut().zip(entries) {
+            *edge = ordered_bits::from(entry.aabb.min[axis]);
+        }
+        let (_, &mut median, above) = edges.select_nth_unstable(entries.len() / 2);
+        let mut at = ordered_bits::to_float(median);
+        if at == spread.min[axis] {
+            // Half of the boxes start at the same place: cut where the next one does.
+            let later = above.iter().map(|&edge| ordered_bits::to_float(edge));
+            at = later
+                .filter(|&edge| edge > at)
+                .fold(spread.max[axis], f32::min);
+        }
+        Some(Self { axis, at })
+    }
+
+    #[inline]
+    fn reached(&self, aabb: &Aabb) -> u32 {
+        let axis = self.axis & 1;
+        u32::from(aabb.min[axis] < self.at) | u32::from(aabb.max[axis] >= self.at) << 1
+    }
+
+    fn child_cell(&self, cell: &Aabb, child: usize) -> Aabb {
+        let at = self.at.max(cell.min[self.axis]).min(cell.max[self.axis]);
+        let mut cell = *cell;
+        match child {
+            0 => cell.max[self.axis] = at,
+            _ => cell.min[self.axis] = at,
+        }
+        cell
+    }
+}

@@ -1,0 +1,130 @@
+//! Changing the tree one leaf at a time. It always keeps at least one leaf.
+
+use super::Bvh;
+use super::node::{NONE, Node};
+use crate::{Result, memory};
+
+impl Bvh {
+    /// Moves the leaf of a box to where the box now is.
+    pub(super) fn reinsert(&mut self, id: u32) {
+        let branch = self.detach(2 * id);
+        self.attach(id, branch);
+    }
+
+    /// Adds a leaf for the first box that has none.
+    pub(super) fn push(&mut self) -> Result<()> {
+        let leaf = self.nodes.len();
+        memory::resize(&mut self.nodes, leaf + 2, Node::default())?;
+        self.attach(leaf as u32 / 2, leaf as u32 + 1);
+        Ok(())
+    }
+
+    /// Removes the last leaf, and the last branch with it.
+    pub(super) fn pop(&mut self) {
+        let last_branch = self.nodes.len() as u32 - 1;
+        let freed = self.detach(last_branch - 1);
+        if last_branch == self.spare_branch {
+            self.spare_branch = freed;
+        } else if last_branch != freed {
+            let Node {
+                parent, children, ..
+            } = self.nodes[last_branch as usize];
+            self.adopt(freed, children);
+            self.replace_child(parent, last_branch, freed);
+        }
+        self.nodes.truncate(last_branch as usize - 1);
+    }
+
+    /// Takes a leaf out, and returns the branch that this frees.
+    fn detach(&mut self, leaf: u32) -> u32 {
+        let branch = self.nodes[leaf as usize].parent;
+        let Node {
+            parent, children, ..
+        } = self.nodes[branch as usize];
+        self.replace_child(parent, branch, children[0] ^ children[1] ^ leaf);
+        self.mend_upwards(parent);
+        branch
+    }
+
+    /// Puts a box's leaf beside the node that it enlarges least, under the free `branch`.
+    fn attach(&mut self, id: u32, branch: u32) {
+        let bounds = Self::enlarged(&self.boxes[id as usize], self.margin);
+        self.nodes[2 * id as usize].bounds = bounds;
+        let mut sibling = self.root;
+        while !Node::is_leaf(sibling) {
+            let node = &self.nodes[sibling as usize];
+            // The least that going down this way can add to the tree's cost.
+            let price = |child: u32| {
+                let own = self.nodes[child as usize].bounds;
+                let joined = own.union(bounds).cost();
+                match Node::is_leaf(child) {
+                    true => joined,
+                    false => joined - own.cost() + bounds.cost(),
+                }
+            };
+            let [left, right] = node.children.map(price);
+            if node.bounds.cost() < left.min(right) {
+                break;
+            }
+            sibling = node.children[usize::from(right < left)];
+        }
+        self.replace_child(self.nodes[sibling as usize].parent, sibling, branch);
+        self.adopt(branch, [sibling, 2 * id]);
+        self.mend_upwards(branch);
+    }
+
+    /// Makes `branch` the parent of two nodes, and fits it around them.
+    #[inline]
+    pub(super) fn adopt(&mut self, branch: u32, children: [u32; 2]) {
+        let [left, right] = children.map(|child| {
+            self.nodes[child as usize].parent = branch;
+            self.nodes[child as usize]
+        });
+        let node = &mut self.nodes[branch as usize];
+        node.children = children;
+        node.bounds = left.bounds.union(right.bounds);
+        node.height = 1 + left.height.max(right.height);
+    }
+
+    fn replace_child(&mut self, parent: u32, old: u32, new: u32) {
+        self.nodes[new as usize].parent = parent;
+        match self.nodes.get_mut(parent as usize) {
+            Some(node) => node.children[usize::from(node.children[1] == old)] = new,
+            None => self.root = new,
+        }
+    }
+
+    /// Refits and improves each branch from this one up to the root.
+    fn mend_upwards(&mut self, mut branch: u32) {
+        while branch != NONE {
+            self.rotate(branch);
+            self.adopt(branch, self.nodes[branch as usize].children);
+            branch = self.nodes[branch as usize].parent;
+        }
+    }
+
+    /// Swaps one child with a child of the other, if that makes the other smaller. Without this,
+    /// boxes that arrive in order would grow a list rather than a tree.
+    fn rotate(&mut self, branch: u32) {
+        let node = |index: u32| &self.nodes[index as usize];
+        let [left, right] = node(branch).children;
+        let (mut best, mut best_gain) = (None, 0.0);
+        for (goes_down, host) in [(left, right), (right, left)] {
+            let [a, b] = node(host).children;
+            for (comes_up, stays) in [(a, b), (b, a)]
+                .into_iter()
+                .filter(|_| !Node::is_leaf(host))
+            {
+                let after = node(goes_down).bounds.union(node(stays).bounds);
+                let gain = node(host).bounds.cost() - after.cost();
+                if gain > best_gain {
+                    (best, best_gain) = (Some([goes_down, host, comes_up, stays]), gain);
+                }
+            }
+        }
+        if let Some([goes_down, host, comes_up, stays]) = best {
+            self.adopt(host, [stays, goes_down]);
+            self.nodes[branch as usize].children = [host, comes_up];
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Dynamic bounding volume hierarchy: a binary tree in which each node is a box around its children.
+//!
+//! A leaf is a little larger than its box, so the tree changes only when a box moves out of it.
+//! It needs no cell size and no bounds, and takes any mix of sizes. Pairs come from comparing the
+//! two children of each node, about N log N in all. It loses when most boxes move far each update,
+//! and it has more pointers to follow than any grid.
+
+mod build;
+mod edit;
+mod node;
+#[cfg(test)]
+mod validate;
+
+use super::prelude::*;
+use crate::broad::kit::tamed;
+use node::{Bounds, Node};
+
+/// When more than one box in this many must be placed anew, building from nothing is quicker.
+const REBUILD_SHARE: usize = 8;
+/// Beyond this height the tree is rebuilt, which bounds the depth of every recursion.
+const MAX_HEIGHT: u32 = 96;
+
+#[derive(Default)]
+pub(super) struct Bvh {
+    /// Box `i` has the leaf `2i`. The odd nodes are the branches, but for one that is spare.
+    nodes: Vec<Node>,
+    root: u32,
+    spare_branch: u32,
+    boxes: Vec<Aabb>,
+    margin: f32,
+    /// The boxes that have left their leaves.
+    escaped: Vec<u32>,
+    scratch: Vec<build::Item>,
+}
+
+impl Bvh {
+    fn enlarged(aabb: &Aabb, margin: f32) -> Bounds {
+        let room = tamed(aabb).size() * margin;
+        Bounds::from(Aabb::new(aabb.min - room, aabb.max + room))
+    }
+
+    /// Whether a leaf holds its box, and is not far too large for one that has shrunk.
+    fn suits(&self, leaf: Bounds, aabb: &Aabb) -> bool {
+        leaf.contains(Bounds::from(*aabb))
+            & Self::enlarged(aabb, 2.0 * self.margin + 0.5).contains(leaf)
+    }
+
+    /// Reports the pairs between the boxes below two nodes whose bounds overlap, or two leaves.
+    fn collide(&self, a: u32, b: u32, sink: &mut Sink) -> Result<()> {
+        let (first, second) = (&self.nodes[a as usize], &self.nodes[b as usize]);
+        let (stays, opened) = match first.height < second.height {
+            true => (a, second),
+            false => (b, first),
+        };
+        (opened.children.iter()).try_for_each(|&child| self.meet(stays, child, sink))
+    }
+
+    #[inline(always)]
+    fn meet(&self, a: u32, b: u32, sink: &mut Sink) -> Result<()> {
+        if Node::is_leaf(a | b) {
+            let pair = [a / 2, b / 2];
+            return sink.check(
+                pair,
+                self.boxes[pair[0] as usize].overlaps(&self.boxes[pair[1] as usize]),
+            );
+        }
+        let bounds = [a, b].map(|index| self.nodes[index as usize].bounds);
+        sink.count_visits(1);
+        if !bounds[0].overlaps(bounds[1]) {
+            return Ok(());
+        }
+        if Node::is_leaf(a) {
+            sink.show_cell(a / 2, || bounds[1].into());
+        } else if Node::is_leaf(b) {
+            sink.show_cell(b / 2, || bounds[0].into());
+        }
+        self.collide(a, b, sink)
+    }
+
+    fn search(&self, index: u32, asker: (u32, &Aabb), sink: &mut Sink) -> Result<()> {
+        if Node::is_leaf(index) {
+            return sink.check(
+                [asker.0, index / 2],
+                asker.1.overlaps(&self.boxes[index as usize / 2]),
+            );
+        }
+        let node = &self.nodes[index as usize];
+        sink.count_visits(1);
+        if !node.bounds.overlaps(Bounds::from(*asker.1)) {
+            return Ok(());
+        }
+        sink.show_cell(asker.0, || node.bounds.into());
+        (node.children.iter()).try_for_each(|&child| self.search(child, asker, sink))
+    }
+}
+
+impl Structure for Bvh {
+    fn update(
+        &mut self,
+        boxes: &[Aabb],
+        options: &BroadPhaseOptions,
+        _: &mut Vec<u32>,
+    ) -> Result<()> {
+        let (before, count) = (self.boxes.len(), boxes.len());
+        self.margin = options.leaf_margin;
+        memory::reserve(&mut self.boxes, count)?;
+        boxes.clone_into(&mut self.boxes);
+
+        let allowed = (count / REBUILD_SHARE).checked_sub(before.abs_diff(count));
+        let Some(allowed) = allowed.filter(|_| before > 0) else {
+            return self.rebuild();
+        };
+        self.escaped.clear();
+        memory::reserve(&mut self.escaped, count / REBUILD_SHARE + 1)?;
+        for (id, aabb) in boxes.iter().enumerate().take(before) {
+            if !self.suits(self.nodes[2 * id].bounds, aabb) {
+                self.escaped.push(id as u32);
+                if self.escaped.len() > allowed {
+                    return self.rebuild();
+                }
+            }
+        }
+        (count..before).rev().for_each(|_| self.pop());
+        for turn in 0..self.escaped.len() {
+            self.reinsert(self.escaped[turn]);
+        }
+        (before..count).try_for_each(|_| self.push())?;
+        match self.nodes[self.root as usize].height > MAX_HEIGHT {
+            true => self.rebuild(),
+            false => Ok(()),
+        }
+    }
+
+    fn units(&self) -> usize {
+        self.boxes.len()
+    }
+
+    fn pairs(&self, units: Range<usize>, sink: &mut Sink) -> Result<()> {
+        let branches = units.map(|unit| 2 * unit as u32 + 1);
+        branches
+            .filter(|&it| it != self.spare_branch)
+            .try_for_each(|branch| {
+                let [a, b] = self.nodes[branch as usize].children;
+                self.meet(a, b, sink)
+            })
+    }
+
+    fn visit(&self, region: &Aabb, asker: u32, sink: &mut Sink) -> Result<()> {
+        self.search(self.root, (asker, region), sink)
+    }
+
+    fn census(&self) -> Census {
+        let bytes = memory::bytes_of(&self.nodes)
+            + memory::bytes_of(&self.boxes)
+            + memory::bytes_of(&self.escaped)
+            + memory::bytes_of(&self.scratch);
+        Census::of_loads(self.boxes.iter().map(|_| 1), bytes)
+    }
+
+    #[cfg(feature = "lab")]
+    fn overlay(&self, view: &Aabb, draw: &mut dyn FnMut(OverlayCell)) {
+        let mut stack = vec![(self.root, 0)];
+        while let Some((index, depth)) = stack.pop() {
+            let (node, leaf) = (&self.nodes[index as usize], Node::is_leaf(index));
+            draw(OverlayCell {
+                bounds: node.bounds.into(),
+                load: leaf.into(),
+                depth,
+                leaf,
+            });
+            if !leaf && node.bounds.overlaps(Bounds::from(*view)) {
+                stack.extend(node.children.map(|child| (child, depth + 1)));
+            }
+        }
+    }
+
+    /// A leaf holds one box, so the label is that of a branch a few levels up.
+    #[cfg(feature = "lab")]
+    fn label_boxes(&self, label: &mut dyn FnMut(u32, u32)) {
+        for id in 0..self.boxes.len() as u32 {
+            let mut index = 2 * id;
+            while index != self.root && self.nodes[index as usize].height < 4 {
+                index = self.nodes[index as usize].parent;
+            }
+            label(id, index / 2);
+        }
+    }
+
+    #[cfg(test)]
+    fn validate(&self) {
+        self.check_invariants();
+    }
+}

@@ -1,0 +1,114 @@
+//! Sweep and prune: sort the boxes by where they start along one axis, and compare each only with
+//! those that start before it ends.
+//!
+//! It takes the axis on which fewer boxes overlap, and starts from the last update's order, which
+//! slow motion barely disturbs. It suits boxes along a line. Over an area it loses: each box meets
+//! a whole column of others, about N^1.5 comparisons in all.
+
+use super::prelude::*;
+use crate::broad::kit::{Entry, Keyed, SortedRuns, Sorter, mend_order, sample_indices, slab};
+
+#[derive(Default)]
+pub(super) struct Sweep {
+    sorted: SortedRuns,
+    order: Vec<Keyed>,
+    sorter: Sorter,
+}
+
+/// The axis on which a sample of the boxes overlaps less. It stays at `last` unless the other is
+/// clearly better, because a change throws the order away.
+fn choose_axis(boxes: &[Aabb], last: usize) -> usize {
+    const SAMPLES: usize = 48;
+    let mut sample = [Aabb::NOTHING; SAMPLES];
+    let mut overlaps = [0; 2];
+    for (seen, index) in sample_indices(boxes.len(), SAMPLES).enumerate() {
+        let aabb = boxes[index];
+        for other in &sample[..seen] {
+            let along = aabb.min.cmple(other.max) & other.min.cmple(aabb.max);
+            overlaps[0] += u32::from(along.x);
+            overlaps[1] += u32::from(along.y);
+        }
+        sample[seen] = aabb;
+    }
+    let better = 3 * overlaps[1 - last] + 12 < 2 * overlaps[last];
+    last ^ usize::from(better)
+}
+
+impl Structure for Sweep {
+    fn update(&mut self, boxes: &[Aabb], _: &BroadPhaseOptions, _: &mut Vec<u32>) -> Result<()> {
+        let (count, axis) = (boxes.len() as u32, choose_axis(boxes, self.sorted.axis()));
+        let order = &mut self.order;
+        memory::reserve(order, boxes.len())?;
+        self.sorter.reserve(boxes.len())?;
+        if order.len() > boxes.len() {
+            order.retain(|item| item.index < count);
+        }
+        order.extend((order.len() as u32..count).map(|index| Keyed { key: 0.0, index }));
+        for item in order.iter_mut() {
+            item.key = boxes[item.index as usize].min[axis];
+        }
+        // An insertion sort is linear while little has changed, and quadratic if all has jumped.
+        if !mend_order(order, 4 * boxes.len()) {
+            self.sorter.sort(order)?;
+        }
+        for writer in self.sorted.lay_out(axis, &[count])? {
+            writer.write(order, |index| Entry {
+                aabb: boxes[index],
+                id: index as u32,
+            });
+        }
+        Ok(())
+    }
+
+    fn units(&self) -> usize {
+        self.sorted.units()
+    }
+
+    fn pairs(&self, units: Range<usize>, sink: &mut Sink) -> Result<()> {
+        (self.sorted).sweep(units, sink, &|_, aabb| self.shadow_of(aabb))
+    }
+
+    fn visit(&self, region: &Aabb, asker: u32, sink: &mut Sink) -> Result<()> {
+        sink.visit_cell(asker, || self.shadow_of(region));
+        self.sorted.visit(0, (asker, region), true, sink)
+    }
+
+    fn census(&self) -> Census {
+        let bytes = self.sorted.bytes() + memory::bytes_of(&self.order) + self.sorter.bytes();
+        Census::of_loads(self.sorted.runs().iter().map(|run| run.len()), bytes)
+    }
+
+    /// The stretches that boxes sweep, leaving out those that would be drawn over another.
+    #[cfg(feature = "lab")]
+    fn overlay(&self, view: &Aabb, draw: &mut dyn FnMut(OverlayCell)) {
+        let (axis, mut drawn_to) = (self.sorted.axis(), f32::NEG_INFINITY);
+        for position in 0..self.order.len() {
+            let aabb = self.sorted.columns().aabb(position);
+            let shadow = self.shadow_of(&aabb);
+            if aabb.min[axis] > drawn_to && shadow.overlaps(view) {
+                let load = 1 + self.sorted.met_by(position, 0).len();
+                draw(OverlayCell::flat(shadow.intersection(view), load));
+                drawn_to = aabb.max[axis];
+            }
+        }
+    }
+
+    #[cfg(feature = "lab")]
+    fn label_boxes(&self, label: &mut dyn FnMut(u32, u32)) {
+        let (axis, mut end, mut stretch) = (self.sorted.axis(), f32::NEG_INFINITY, 0);
+        for (position, item) in self.order.iter().enumerate() {
+            if item.key > end {
+                end = self.sorted.columns().aabb(position).max[axis];
+                stretch += 1;
+            }
+            label(item.index, stretch);
+        }
+    }
+}
+
+impl Sweep {
+    fn shadow_of(&self, aabb: &Aabb) -> Aabb {
+        let axis = self.sorted.axis();
+        slab(axis, aabb.min[axis], aabb.max[axis])
+    }
+}

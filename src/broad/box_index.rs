@@ -1,0 +1,248 @@
+//! A broad phase that is edited one box at a time.
+//!
+//! An edit does not touch the main structure. The box is disowned there and joins a small second
+//! one, until the work spent on that adds up to a rebuild's. So every algorithm is persistent, a
+//! frame that moves everything costs one rebuild, and a query after each edit costs about √N.
+
+use super::{Batch, BroadPhase, BroadPhaseOptions, BroadPhaseStats, Group, Pair, Query, RayHit};
+use crate::handles::HandleTable;
+use crate::{Aabb, Algorithm, Circle, Clock, Ray, Result, Vec2, memory};
+
+/// A set of boxes with insert, move and remove by handle. Pairs and queries answer in handles.
+///
+/// ```
+/// use nearmiss::{Aabb, BoxIndex, Group};
+///
+/// let mut index = BoxIndex::default();
+/// let wall = index.insert(Aabb::from_edges(0.0, 0.0, 1.0, 9.0), Group::default())?;
+/// let ball = index.insert(Aabb::from_edges(5.0, 5.0, 6.0, 6.0), Group::default())?;
+/// index.move_to(ball, Aabb::from_edges(0.5, 5.0, 1.5, 6.0))?;
+/// assert_eq!(index.pairs()?, [[wall, ball]]);
+/// # Ok::<(), nearmiss::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct BoxIndex {
+    /// Its moving set holds the living boxes without gaps, named by their handles.
+    broad: BroadPhase,
+    handles: HandleTable,
+    /// The places that the main layer has disowned.
+    disowned: Vec<u32>,
+    /// Boxes indexed in the second layer since the main one was built, repeats included.
+    debt: usize,
+    edited: bool,
+}
+
+impl Default for BoxIndex {
+    fn default() -> Self {
+        Self::around(BroadPhase::default())
+    }
+}
+
+impl BoxIndex {
+    /// An empty index. Refuses options that are out of range.
+    pub fn new(options: BroadPhaseOptions) -> Result<Self> {
+        BroadPhase::new(options).map(Self::around)
+    }
+
+    fn around(mut broad: BroadPhase) -> Self {
+        broad.contents.main.pairs_within = true;
+        broad.contents.aside.pairs_within = true;
+        Self {
+            broad,
+            handles: HandleTable::new("box"),
+            disowned: Vec::new(),
+            debt: 0,
+            edited: false,
+        }
+    }
+
+    /// The options in force.
+    pub fn options(&self) -> &BroadPhaseOptions {
+        self.broad.options()
+    }
+
+    /// Changes the options and keeps the boxes.
+    pub fn set_options(&mut self, options: BroadPhaseOptions) -> Result<()> {
+        let mut broad = BroadPhase::new(options)?;
+        broad.clock = self.broad.clock;
+        broad.contents.moving = std::mem::take(&mut self.broad.contents.moving);
+        let handles = std::mem::replace(&mut self.handles, HandleTable::new("box"));
+        *self = Self {
+            handles,
+            edited: true,
+            ..Self::around(broad)
+        };
+        Ok(())
+    }
+
+    /// Sets the source of the times in [`stats`](Self::stats).
+    pub fn set_clock(&mut self, clock: Clock) {
+        self.broad.set_clock(clock);
+    }
+
+    /// Adds a box and returns its handle. The handle of a removed box is never valid again.
+    pub fn insert(&mut self, aabb: Aabb, group: Group) -> Result<u32> {
+        aabb.validate().map_err(|error| error.about("the box"))?;
+        let place = self.len();
+        let set = &mut self.broad.contents.moving;
+        memory::reserve(&mut set.boxes, place + 1)?;
+        memory::reserve(&mut set.groups, place + 1)?;
+        memory::reserve(&mut set.names, place + 1)?;
+        let handle = self.handles.insert(place as u32)?;
+        set.boxes.push(aabb);
+        set.groups.push(group);
+        set.names.push(handle);
+        set.bounds = set.bounds.map(|bounds| bounds.union(&aabb));
+        self.edited = true;
+        Ok(handle)
+    }
+
+    /// Gives a box new edges.
+    pub fn move_to(&mut self, handle: u32, aabb: Aabb) -> Result<()> {
+        aabb.validate().map_err(|error| error.about("the box"))?;
+        let place = self.handles.place(handle)?;
+        self.disown(place)?;
+        let set = &mut self.broad.contents.moving;
+        set.boxes[place as usize] = aabb;
+        set.bounds = set.bounds.map(|bounds| bounds.union(&aabb));
+        Ok(())
+    }
+
+    /// Removes a box and returns its last edges.
+    pub fn remove(&mut self, handle: u32) -> Result<Aabb> {
+        let place = self.handles.place(handle)?;
+        let last = self.len() - 1;
+        self.disown(place)?;
+        self.disown(last as u32)?;
+        let set = &mut self.broad.contents.moving;
+        self.handles.set_place(set.names[last], place);
+        self.handles.remove(handle)?;
+        set.groups.swap_remove(place as usize);
+        set.names.swap_remove(place as usize);
+        Ok(set.boxes.swap_remove(place as usize))
+    }
+
+    /// The edges of a box.
+    pub fn get(&self, handle: u32) -> Result<Aabb> {
+        let place = self.handles.place(handle)?;
+        Ok(self.broad.contents.moving.boxes[place as usize])
+    }
+
+    /// The count of boxes.
+    pub fn len(&self) -> usize {
+        self.broad.len()
+    }
+
+    /// Whether it holds no box.
+    pub fn is_empty(&self) -> bool {
+        self.broad.is_empty()
+    }
+
+    fn disown(&mut self, place: u32) -> Result<()> {
+        let main = &mut self.broad.contents.main;
+        memory::reserve(&mut self.disowned, main.len())?;
+        if (place as usize) < main.len() && main.disown(place)? {
+            self.disowned.push(place);
+        }
+        self.edited = true;
+        Ok(())
+    }
+
+    /// The broad phase, with every edit indexed.
+    fn indexed(&mut self) -> Result<&mut BroadPhase> {
+        if !self.edited {
+            return Ok(&mut self.broad);
+        }
+        let broad = &mut self.broad;
+        let (started, contents) = (broad.clock.now_ms(), &mut broad.contents);
+        broad.pairing.restart();
+        let boxes = &contents.moving.boxes;
+        let added = contents.main.len() as u32..boxes.len() as u32;
+        self.debt += self.disowned.len() + added.len();
+        if self.debt > boxes.len() / 2 {
+            self.disowned.clear();
+            contents.aside.clear();
+            contents.moving.bounds = None;
+            (contents.main.index_all(boxes, &broad.options))
+                .inspect_err(|_| contents.main.clear())?;
+            self.debt = 0;
+        } else {
+            let living = |place: &u32| *place < added.end;
+            let mut recent = self
+                .disowned
+                .iter()
+                .copied()
+                .filter(living)
+                .chain(added.clone());
+            let options = BroadPhaseOptions {
+                algorithm: Algorithm::Auto,
+                ..broad.options
+            };
+            contents.aside.index_some(boxes, &mut recent, &options)?;
+        }
+        broad.build_ms = broad.clock.now_ms() - started;
+        self.edited = false;
+        Ok(broad)
+    }
+
+    /// As [`BroadPhase::pairs`].
+    pub fn pairs(&mut self) -> Result<&[Pair]> {
+        self.indexed()?.pairs()
+    }
+
+    /// As [`BroadPhase::sorted_pairs`].
+    pub fn sorted_pairs(&mut self) -> Result<&[Pair]> {
+        self.indexed()?.sorted_pairs()
+    }
+
+    /// As [`BroadPhase::pairs_with`].
+    pub fn pairs_with(&mut self, others: &[Aabb]) -> Result<Vec<Pair>> {
+        self.indexed()?.pairs_with(others)
+    }
+
+    /// As [`BroadPhase::query`].
+    pub fn query(&mut self, rectangle: Aabb) -> Result<&[u32]> {
+        self.indexed()?.query(rectangle)
+    }
+
+    /// As [`BroadPhase::query_circle`].
+    pub fn query_circle(&mut self, circle: Circle) -> Result<&[u32]> {
+        self.indexed()?.query_circle(circle)
+    }
+
+    /// As [`BroadPhase::query_point`].
+    pub fn query_point(&mut self, point: Vec2) -> Result<&[u32]> {
+        self.indexed()?.query_point(point)
+    }
+
+    /// As [`BroadPhase::nearest`].
+    pub fn nearest(&mut self, point: Vec2, k: usize) -> Result<&[u32]> {
+        self.indexed()?.nearest(point, k)
+    }
+
+    /// As [`BroadPhase::raycast`].
+    pub fn raycast(&mut self, ray: Ray) -> Result<Option<RayHit>> {
+        self.indexed()?.raycast(ray)
+    }
+
+    /// As [`BroadPhase::query_batch`].
+    pub fn query_batch(
+        &mut self,
+        queries: impl IntoIterator<Item = Query>,
+        batch: &mut Batch,
+    ) -> Result<()> {
+        self.indexed()?.query_batch(queries, batch)
+    }
+
+    /// As [`BroadPhase::density`].
+    pub fn density(&mut self, region: Aabb, columns: u32, rows: u32) -> Result<Vec<u32>> {
+        self.indexed()?.density(region, columns, rows)
+    }
+
+    /// As [`BroadPhase::stats`]. Edits show in it after the next call for pairs, or query.
+    pub fn stats(&self) -> BroadPhaseStats {
+        let mut stats = self.broad.stats();
+        stats.bytes += (self.handles.bytes() + memory::bytes_of(&self.disowned)) as u64;
+        stats
+    }
+}

@@ -1,0 +1,120 @@
+//! Boxes stored edge by edge, so that one box is compared with several at a time.
+//!
+//! ```text
+//! edges[0]  minX minX minX minX │ minX …
+//! edges[1]  minY minY minY minY │ minY …
+//! edges[2]  maxX maxX maxX maxX │ maxX …     one SIMD load from each row
+//! edges[3]  maxY maxY maxY maxY │ maxY …     gives four boxes
+//! ids         7    2   40   13  │  5  …
+//! ```
+
+use crate::{Aabb, Result, Vec2, memory};
+use std::ops::Range;
+use wide::f32x4;
+
+const LANES: usize = 4;
+/// A wide load that starts at the last box must stay within the columns.
+const OVERHANG: usize = LANES;
+
+/// Marks the id of a box that also stands in an earlier run, which is its home.
+pub(in crate::broad) const GUEST: u32 = 1 << 31;
+
+/// A box and its number.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::broad) struct Entry {
+    pub aabb: Aabb,
+    pub id: u32,
+}
+
+impl Entry {
+    /// Fails every comparison.
+    pub(super) const BLANK: Self = Self {
+        aabb: Aabb::new(Vec2::NAN, Vec2::NAN),
+        id: !GUEST,
+    };
+}
+
+#[derive(Default)]
+pub(in crate::broad) struct Columns {
+    pub(super) edges: [Vec<f32>; 4],
+    pub(super) ids: Vec<u32>,
+    len: usize,
+}
+
+impl Columns {
+    /// Sets the length. The contents are left-overs until they are set.
+    pub fn resize(&mut self, len: usize) -> Result<()> {
+        for column in &mut self.edges {
+            memory::scratch(column, len + OVERHANG)?;
+        }
+        memory::scratch(&mut self.ids, len + OVERHANG)?;
+        self.len = len;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn id(&self, position: usize) -> u32 {
+        self.ids[position] & !GUEST
+    }
+
+    #[inline]
+    pub fn set(&mut self, position: usize, id: u32, aabb: &Aabb) {
+        let edges: [f32; 4] = bytemuck::cast(*aabb);
+        for (column, edge) in self.edges.iter_mut().zip(edges) {
+            column[position] = edge;
+        }
+        self.ids[position] = id;
+    }
+
+    #[inline]
+    pub fn aabb(&self, position: usize) -> Aabb {
+        bytemuck::cast(self.edges.each_ref().map(|column| column[position]))
+    }
+
+    #[inline]
+    pub fn low_corner(&self, position: usize) -> Vec2 {
+        Vec2::new(self.edges[0][position], self.edges[1][position])
+    }
+
+    /// Calls `found(position)` for each box of `run` that overlaps `aabb`.
+    #[inline(always)]
+    pub fn for_each_overlap(
+        &self,
+        aabb: &Aabb,
+        run: Range<usize>,
+        mut found: impl FnMut(usize) -> Result<()>,
+    ) -> Result<()> {
+        let [min_x, min_y, max_x, max_y] = bytemuck::cast::<_, [f32; 4]>(*aabb).map(f32x4::splat);
+        let groups = run.len().div_ceil(LANES);
+        let columns = (self.edges.each_ref())
+            .map(|column| &column[run.start..].as_chunks::<LANES>().0[..groups]);
+        let overlaps = |group: usize| {
+            let load = |edge: usize| f32x4::from_array(columns[edge][group]);
+            let along_x = load(0).simd_le(max_x) & min_x.simd_le(load(2));
+            let along_y = load(1).simd_le(max_y) & min_y.simd_le(load(3));
+            (along_x & along_y).to_bitmask()
+        };
+        for group in 0..groups {
+            let mut hits = overlaps(group);
+            if hits == 0 {
+                continue;
+            }
+            let first = run.start + group * LANES;
+            hits &= (1 << (run.end - first).min(LANES)) - 1;
+            while hits != 0 {
+                found(first + hits.trailing_zeros() as usize)?;
+                hits &= hits - 1;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.edges.iter().map(memory::bytes_of).sum::<usize>() + memory::bytes_of(&self.ids)
+    }
+}

@@ -1,0 +1,272 @@
+//! A tree that cuts space along lines: the body of both the quadtree and the BSP.
+//!
+//! A box goes down the tree until it lies across a cut, and stays at that node. So each box is
+//! stored once, and can only overlap those of its own node and of the nodes above and below it.
+//! Only the cuts decide where a box goes, so boxes outside the root's cell are found as well.
+
+use super::{Columns, Entry, bounds_of, counts_to_starts};
+use crate::broad::BroadPhaseOptions;
+#[cfg(feature = "lab")]
+use crate::broad::lab::OverlayCell;
+use crate::broad::shared::Sink;
+use crate::broad::structure::{Census, Structure, pairs_among};
+use crate::{Aabb, Result, memory};
+use std::ops::Range;
+
+/// How a node is cut. Boxes that go to different children must not overlap.
+pub(in crate::broad) trait Split: Copy + Default + Send + Sync {
+    /// At most 4.
+    const CHILDREN: usize;
+
+    /// The root's cell, when the caller has given none.
+    fn root_around(bounds: Aabb) -> Aabb {
+        bounds
+    }
+
+    /// The most boxes of a leaf, in a tree of `count`.
+    fn leaf_capacity(options: &BroadPhaseOptions, _count: usize) -> usize {
+        options.leaf_capacity as usize
+    }
+
+    /// The cut for a node, unless none would help. `scratch` is as long as `entries`.
+    fn choose(cell: &Aabb, entries: &[Entry], scratch: &mut [u32]) -> Option<Self>;
+
+    /// One bit for each child that `aabb` reaches into.
+    fn reached(&self, aabb: &Aabb) -> u32;
+
+    fn child_cell(&self, cell: &Aabb, child: usize) -> Aabb;
+}
+
+#[derive(Clone, Default)]
+struct Node<S> {
+    cell: Aabb,
+    split: S,
+    /// The positions of the boxes that stay here.
+    own: Range<u32>,
+    /// The first of its children, which are side by side; 0 in a leaf.
+    children: u32,
+    depth: u32,
+}
+
+impl<S> Node<S> {
+    fn own(&self) -> Range<usize> {
+        self.own.start as usize..self.own.end as usize
+    }
+}
+
+#[derive(Default)]
+pub(in crate::broad) struct PartitionTree<S> {
+    nodes: Vec<Node<S>>,
+    columns: Columns,
+    /// The node of the box at each position. While building, scratch for the unfinished ones.
+    homes: Vec<u32>,
+    /// Boxes go from one to the other at each level of the build.
+    buffers: [Vec<Entry>; 2],
+    leaf_capacity: usize,
+    max_depth: u32,
+}
+
+impl<S: Split> PartitionTree<S> {
+    /// Places `entries`, which take up the positions from `first`, at and below a node.
+    fn fill(
+        &mut self,
+        node: usize,
+        first: usize,
+        entries: &mut [Entry],
+        spare: &mut [Entry],
+    ) -> Result<()> {
+        let Node { cell, depth, .. } = self.nodes[node];
+        let scratch = &mut self.homes[first..][..entries.len()];
+        let crowded = entries.len() > self.leaf_capacity && depth < self.max_depth;
+        let Some(split) = crowded
+            .then(|| S::choose(&cell, entries, scratch))
+            .flatten()
+        else {
+            self.keep(node, first, entries);
+            return Ok(());
+        };
+
+        // A counting sort by destination: 0 stays, 1 and up are the children.
+        const DESTINATION: [u8; 16] = [0, 1, 2, 0, 3, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 0];
+        let mut ends = [0; 8];
+        for (entry, destination) in entries.iter().zip(scratch.iter_mut()) {
+            *destination = DESTINATION[split.reached(&entry.aabb) as usize % 16].into();
+            ends[*destination as usize % 8] += 1;
+        }
+        if ends[0] as usize == entries.len() {
+            self.keep(node, first, entries);
+            return Ok(());
+        }
+        counts_to_starts(&mut ends);
+        for (entry, &destination) in entries.iter().zip(scratch.iter()) {
+            let next = &mut ends[destination as usize % 8];
+            spare[*next as usize] = *entry;
+            *next += 1;
+        }
+        self.keep(node, first, &spare[..ends[0] as usize]);
+
+        let children = self.nodes.len();
+        (self.nodes[node].split, self.nodes[node].children) = (split, children as u32);
+        for child in 0..S::CHILDREN {
+            let node = Node {
+                cell: split.child_cell(&cell, child),
+                depth: depth + 1,
+                ..Node::default()
+            };
+            memory::push(&mut self.nodes, node)?;
+        }
+        (0..S::CHILDREN).try_for_each(|child| {
+            let part = ends[child] as usize..ends[child + 1] as usize;
+            let first = first + part.start;
+            self.fill(
+                children + child,
+                first,
+                &mut spare[part.clone()],
+                &mut entries[part],
+            )
+        })
+    }
+
+    fn keep(&mut self, node: usize, first: usize, entries: &[Entry]) {
+        self.nodes[node].own = first as u32..(first + entries.len()) as u32;
+        for (position, entry) in (first..).zip(entries) {
+            self.columns.set(position, entry.id, &entry.aabb);
+            self.homes[position] = node as u32;
+        }
+    }
+
+    /// Compares a box with `run`, which belongs to `node`, and with all that it reaches below.
+    fn search(
+        &self,
+        node: &Node<S>,
+        run: Range<usize>,
+        asker: (u32, &Aabb),
+        sink: &mut Sink,
+    ) -> Result<()> {
+        sink.visit_cell(asker.0, || node.cell);
+        sink.check_run(asker, &self.columns, run, |_| true)?;
+        let mut reached = if node.children == 0 {
+            0
+        } else {
+            node.split.reached(asker.1)
+        };
+        while reached != 0 {
+            let child = &self.nodes[(node.children + reached.trailing_zeros()) as usize];
+            self.search(child, child.own(), asker, sink)?;
+            reached &= reached - 1;
+        }
+        Ok(())
+    }
+}
+
+impl<S: Split> Structure for PartitionTree<S> {
+    fn update(
+        &mut self,
+        boxes: &[Aabb],
+        options: &BroadPhaseOptions,
+        _: &mut Vec<u32>,
+    ) -> Result<()> {
+        let count = boxes.len();
+        self.leaf_capacity = S::leaf_capacity(options, count);
+        self.max_depth = options.max_depth;
+        self.columns.resize(count)?;
+        memory::scratch(&mut self.homes, count)?;
+        self.nodes.clear();
+        // More than even boxes need, so that the count can vary without allocating.
+        memory::reserve(&mut self.nodes, 64 + 4 * count / self.leaf_capacity)?;
+        self.nodes.push(Node {
+            cell: (options.bounds).unwrap_or_else(|| S::root_around(bounds_of(boxes))),
+            ..Node::default()
+        });
+
+        let [mut front, mut back] = std::mem::take(&mut self.buffers);
+        let entries = memory::scratch(&mut front, count)?;
+        for (entry, (id, &aabb)) in entries.iter_mut().zip((0..).zip(boxes)) {
+            *entry = Entry { aabb, id };
+        }
+        self.fill(0, 0, entries, memory::scratch(&mut back, count)?)?;
+        self.buffers = [front, back];
+        Ok(())
+    }
+
+    fn units(&self) -> usize {
+        self.columns.len()
+    }
+
+    fn pairs(&self, mut units: Range<usize>, sink: &mut Sink) -> Result<()> {
+        units.try_for_each(|position| {
+            let home = &self.nodes[self.homes[position] as usize];
+            let asker = (self.columns.id(position), &self.columns.aabb(position));
+            self.search(home, position + 1..home.own().end, asker, sink)
+        })
+    }
+
+    fn visit(&self, region: &Aabb, asker: u32, sink: &mut Sink) -> Result<()> {
+        self.search(&self.nodes[0], self.nodes[0].own(), (asker, region), sink)
+    }
+
+    fn least_checks(&self) -> u64 {
+        self.nodes.iter().map(|it| pairs_among(it.own.len())).sum()
+    }
+
+    fn census(&self) -> Census {
+        let bytes = memory::bytes_of(&self.nodes)
+            + self.columns.bytes()
+            + memory::bytes_of(&self.homes)
+            + self.buffers.iter().map(memory::bytes_of).sum::<usize>();
+        Census::of_loads(self.nodes.iter().map(|node| node.own.len()), bytes)
+    }
+
+    #[cfg(feature = "lab")]
+    fn overlay(&self, _: &Aabb, draw: &mut dyn FnMut(OverlayCell)) {
+        for node in &self.nodes {
+            draw(OverlayCell {
+                bounds: node.cell,
+                load: node.own.len() as u32,
+                depth: node.depth,
+                leaf: node.children == 0,
+            });
+        }
+    }
+
+    #[cfg(feature = "lab")]
+    fn label_boxes(&self, label: &mut dyn FnMut(u32, u32)) {
+        // By the path from the root, which outlasts a rebuild as a node's index does not.
+        let mut stack = vec![(&self.nodes[0], 1u32)];
+        while let Some((node, path)) = stack.pop() {
+            let number = super::cell_hash(glam::IVec2::splat(path as i32));
+            (node.own()).for_each(|position| label(self.columns.id(position), number));
+            for child in (0..S::CHILDREN as u32).filter(|_| node.children != 0) {
+                let path = path.wrapping_mul(5).wrapping_add(child);
+                stack.push((&self.nodes[(node.children + child) as usize], path));
+            }
+        }
+    }
+
+    #[cfg(test)]
+    fn validate(&self) {
+        let mut ids = Vec::new();
+        let mut stack = vec![(0, Vec::<(S, usize)>::new())];
+        while let Some((index, path)) = stack.pop() {
+            let node = &self.nodes[index];
+            assert_eq!(node.depth as usize, path.len());
+            assert!(node.depth <= self.max_depth);
+            for position in node.own() {
+                let aabb = self.columns.aabb(position);
+                assert_eq!(self.homes[position] as usize, index);
+                assert!(
+                    path.iter()
+                        .all(|(split, child)| split.reached(&aabb) == 1 << child)
+                );
+                assert!(node.children == 0 || node.split.reached(&aabb).count_ones() > 1);
+                ids.push(self.columns.id(position));
+            }
+            for child in (0..S::CHILDREN).filter(|_| node.children != 0) {
+                let path = [&path[..], &[(node.split, child)]].concat();
+                stack.push((node.children as usize + child, path));
+            }
+        }
+        ids.sort_unstable();
+        assert!(ids.into_iter().eq(0..self.columns.len() as u32));
+    }
+}

@@ -1,0 +1,55 @@
+//! Quick looks at a set of boxes, for structures that size themselves.
+
+use super::{ordered_bits, tamed};
+use crate::Aabb;
+
+/// One index from each of `count` equal parts of `0..len`. Its place in the part varies, so that
+/// input with a regular pattern is not always met at the same point of it.
+pub(in crate::broad) fn sample_indices(
+    len: usize,
+    count: usize,
+) -> impl ExactSizeIterator<Item = usize> + Clone {
+    let count = count.min(len);
+    // In 32.32 fixed point.
+    let stride = ((len as u64) << 32) / count.max(1) as u64;
+    (0..count).map(move |part| {
+        let scrambled = (part as u32).wrapping_mul(0x9E37_79B1);
+        let offset = (scrambled ^ scrambled >> 15).wrapping_mul(0x85EB_CA6B);
+        ((part as u64 * stride + u64::from(offset) * (stride >> 32)) >> 32) as usize
+    })
+}
+
+/// The longer side of a box that is larger than `share` of the others. For points, the distance
+/// between neighbours instead. It is finite and above 0.
+pub(in crate::broad) fn typical_size(boxes: &[Aabb], share: f32) -> f32 {
+    const SAMPLES: usize = 64;
+    let quantile = |share: f32, measure: &dyn Fn(Aabb) -> f32| {
+        let mut values = [0; SAMPLES];
+        let values = &mut values[..boxes.len().min(SAMPLES)];
+        for (value, index) in values.iter_mut().zip(sample_indices(boxes.len(), SAMPLES)) {
+            *value = ordered_bits::from(measure(tamed(&boxes[index])));
+        }
+        let rank = (share * (values.len() - 1) as f32) as usize;
+        ordered_bits::to_float(*values.select_nth_unstable(rank).1)
+    };
+    let mut size = quantile(share, &|aabb| aabb.size().max_element());
+    if size == 0.0 {
+        let middle_half = |axis: usize| {
+            let edge = |aabb: Aabb| aabb.min[axis];
+            quantile(0.75, &edge) - quantile(0.25, &edge)
+        };
+        size = middle_half(0).max(middle_half(1)) / (boxes.len() as f32).sqrt();
+    }
+    if size > 0.0 {
+        size.clamp(1e-30, 1e30)
+    } else {
+        1.0
+    }
+}
+
+/// A finite box around the boxes that are finite.
+pub(in crate::broad) fn bounds_of(boxes: &[Aabb]) -> Aabb {
+    let finite = boxes.iter().filter(|aabb| aabb.is_finite());
+    let bounds = finite.copied().reduce(|all, one| all.union(&one));
+    tamed(&bounds.unwrap_or_default())
+}

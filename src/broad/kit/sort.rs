@@ -1,0 +1,178 @@
+//! Sorting by a float, in linear time.
+//!
+//! Two counting sorts order the items by their key's place within the keys' range, which leaves
+//! only near ties for an insertion sort to mend. Where the keys are too bunched for that, counting
+//! sorts on the floats' own bits take over.
+
+use crate::{Result, memory};
+use wide::f32x4;
+
+/// The widest digit of a counting sort: its counters must stay in the first-level cache.
+const MAX_DIGIT_BITS: u32 = 11;
+const BUCKETS: usize = 1 << MAX_DIGIT_BITS;
+/// Up to this many items, insertion alone is quickest.
+const FEW: usize = 16;
+
+/// What is sorted: a key that is not NaN, and the index of the thing that has it.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(8))]
+pub(in crate::broad) struct Keyed {
+    pub key: f32,
+    pub index: u32,
+}
+
+/// Scratch for sorting.
+#[derive(Default)]
+pub(in crate::broad) struct Sorter {
+    spare: Vec<Keyed>,
+    counts: Vec<[u32; BUCKETS]>,
+}
+
+impl Sorter {
+    /// Makes room to sort `len` items.
+    pub fn reserve(&mut self, len: usize) -> Result<()> {
+        memory::reserve(&mut self.spare, len)
+    }
+
+    /// Puts the items in order of their keys.
+    pub fn sort(&mut self, items: &mut [Keyed]) -> Result<()> {
+        let len = items.len();
+        if len <= FEW {
+            mend_order(items, usize::MAX);
+            return Ok(());
+        }
+        let (low, high) = key_range(items);
+        if low == high {
+            return Ok(());
+        }
+        self.counts.resize(2, [0; BUCKETS]);
+        let bits = (len.ilog2() / 2 + 4).min(MAX_DIGIT_BITS);
+        let scale = ((1 << (2 * bits)) - 2) as f32 / (high - low);
+        if scale.is_normal() {
+            // Adding 2²³ leaves a small float's whole part in the low bits.
+            self.sort_by_two_digits(items, bits, |key| {
+                ((key - low) * scale + 8_388_608.0).to_bits()
+            })?;
+            if mend_order(items, 2 * len) {
+                return Ok(());
+            }
+        }
+        self.sort_by_bits(items)
+    }
+
+    #[cold]
+    fn sort_by_bits(&mut self, items: &mut [Keyed]) -> Result<()> {
+        for shift in [0, 16] {
+            self.sort_by_two_digits(items, 8, |key| ordered_bits::from(key) >> shift)?;
+        }
+        Ok(())
+    }
+
+    /// A stable sort by the low `2 × bits` bits of `rank(key)`.
+    #[inline]
+    fn sort_by_two_digits(
+        &mut self,
+        items: &mut [Keyed],
+        bits: u32,
+        rank: impl Fn(f32) -> u32,
+    ) -> Result<()> {
+        let spare = memory::scratch(&mut self.spare, items.len())?;
+        let [minor, major] = &mut self.counts[..] else {
+            unreachable!("`sort` makes two sets of counters")
+        };
+        let mask = ((1 << bits) - 1) & (BUCKETS - 1);
+        let minor_digit = |item: &Keyed| rank(item.key) as usize & mask;
+        let major_digit = |item: &Keyed| (rank(item.key) >> bits) as usize & mask;
+        minor[..=mask].fill(0);
+        major[..=mask].fill(0);
+        for item in items.iter() {
+            let digits = (minor_digit(item), major_digit(item));
+            minor[digits.0] += 1;
+            major[digits.1] += 1;
+        }
+        counts_to_starts(&mut minor[..=mask]);
+        counts_to_starts(&mut major[..=mask]);
+        scatter(items, spare, minor, minor_digit);
+        scatter(spare, items, major, major_digit);
+        Ok(())
+    }
+
+    pub fn bytes(&self) -> usize {
+        memory::bytes_of(&self.spare) + memory::bytes_of(&self.counts)
+    }
+}
+
+#[inline]
+fn scatter(
+    from: &[Keyed],
+    to: &mut [Keyed],
+    starts: &mut [u32; BUCKETS],
+    digit: impl Fn(&Keyed) -> usize,
+) {
+    for item in from {
+        let next = &mut starts[digit(item)];
+        let place = *next as usize;
+        *next += 1;
+        to[place] = *item;
+    }
+}
+
+/// The least and the greatest key of two items or more.
+fn key_range(items: &[Keyed]) -> (f32, f32) {
+    // Two items to a vector; the lanes of the indices are ignored.
+    let load = |two: &[Keyed; 2]| bytemuck::cast::<_, f32x4>(*two);
+    let last = items.last_chunk().map(load).unwrap_or_default();
+    let vectors = items.as_chunks().0.iter().map(load);
+    let (low, high) = vectors.fold((last, last), |(low, high), two| {
+        (low.fast_min(two), high.fast_max(two))
+    });
+    let (low, high) = (low.to_array(), high.to_array());
+    (low[0].min(low[2]), high[0].max(high[2]))
+}
+
+/// An insertion sort that gives up after about `budget` moves. Returns whether it finished.
+pub(in crate::broad) fn mend_order(items: &mut [Keyed], mut budget: usize) -> bool {
+    let mut greatest = f32::NEG_INFINITY;
+    for next in 0..items.len() {
+        let item = items[next];
+        if greatest <= item.key {
+            greatest = item.key;
+            continue;
+        }
+        let mut place = next;
+        while place > 0 && items[place - 1].key > item.key {
+            items[place] = items[place - 1];
+            place -= 1;
+        }
+        items[place] = item;
+        match budget.checked_sub(next - place) {
+            Some(left) => budget = left,
+            None => return false,
+        }
+    }
+    true
+}
+
+/// Replaces each count with the sum of those before it, and returns the total.
+#[inline]
+pub(in crate::broad) fn counts_to_starts(counts: &mut [u32]) -> u32 {
+    let mut total = 0;
+    for count in counts {
+        total += std::mem::replace(count, total);
+    }
+    total
+}
+
+/// Floats as integers that sort in the same order.
+pub(in crate::broad) mod ordered_bits {
+    #[inline]
+    pub fn from(float: f32) -> u32 {
+        let bits = float.to_bits();
+        bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
+    }
+
+    #[inline]
+    pub fn to_float(bits: u32) -> f32 {
+        f32::from_bits(bits ^ ((!bits as i32 >> 31) as u32 | 1 << 31))
+    }
+}

@@ -1,0 +1,71 @@
+//! Writes down the comparisons and visits that involve one box.
+
+use crate::Aabb;
+use crate::broad::kit::Columns;
+use crate::broad::shared::ShelfView;
+use std::ops::Range;
+
+/// Listens to a sink.
+#[derive(Default)]
+pub(in crate::broad) struct Recorder {
+    /// The watched box's number as the first, and as the second, of a pair.
+    watched: [Option<u32>; 2],
+    /// Where the watched box stands in the structure's columns, once that has been looked up.
+    positions: Option<Vec<usize>>,
+    /// The boxes that it was compared with, each with its side of the pair.
+    unnamed: Vec<(usize, u32)>,
+    /// The same, as the caller names them.
+    pub checked: Vec<u32>,
+    pub cells: Vec<Aabb>,
+}
+
+impl Recorder {
+    pub fn watch(&mut self, watched: [Option<u32>; 2]) {
+        (self.watched, self.positions) = (watched, None);
+    }
+
+    pub fn watches(&self, id: u32) -> bool {
+        self.watched[0] == Some(id)
+    }
+
+    #[cold]
+    pub fn record(&mut self, [first, second]: [u32; 2]) {
+        if self.watches(first) {
+            self.unnamed.push((1, second));
+        } else if self.watched[1] == Some(second) {
+            self.unnamed.push((0, first));
+        }
+    }
+
+    /// Records the comparisons of `id` with a run. Returns whether the watched box has a part in
+    /// them; if not they can be skipped, so that even brute force is inspected in linear time.
+    #[cold]
+    pub fn record_run(&mut self, id: u32, columns: &Columns, run: Range<usize>) -> bool {
+        if self.watches(id) {
+            self.unnamed
+                .extend(run.map(|position| (1, columns.id(position))));
+            return true;
+        }
+        let Some(watched) = self.watched[1] else {
+            return false;
+        };
+        let is_watched = |position: &usize| columns.id(*position) == watched;
+        let positions =
+            (self.positions).get_or_insert_with(|| (0..columns.len()).filter(is_watched).collect());
+        let next = positions.partition_point(|&position| position < run.start);
+        let involved = positions.get(next).is_some_and(|it| run.contains(it));
+        if involved {
+            self.unnamed.push((0, id));
+        }
+        involved
+    }
+
+    /// Translates what was recorded on these two shelves.
+    pub fn name_checks(&mut self, sides: &[ShelfView; 2]) {
+        let named = self.unnamed.drain(..).filter_map(|(side, local)| {
+            let shelf = &sides[side];
+            Some(shelf.set.name(shelf.member(local)?))
+        });
+        self.checked.extend(named);
+    }
+}

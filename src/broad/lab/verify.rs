@@ -1,0 +1,66 @@
+//! Compares a broad phase's pairs with exact ones.
+
+use super::Cheats;
+use crate::broad::{Algorithm, BroadPhase, BroadPhaseOptions, Group, Pair};
+use crate::{Result, memory};
+
+/// How the reported pairs differ from the true ones.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Verdict {
+    /// True pairs that were not reported, in order.
+    pub missed: Vec<Pair>,
+    /// Each report of a pair after its first, in order.
+    pub duplicates: Vec<Pair>,
+    /// The time of an exact update and its pairs: with a cheat on, by the same algorithm without
+    /// it; otherwise by `auto`.
+    pub exact_ms: f64,
+}
+
+impl BroadPhase {
+    /// Checks the pairs of the last update against a second, exact broad phase.
+    pub fn verify(&mut self) -> Result<Verdict> {
+        let mut twin = match self.lab.twin.take() {
+            Some(twin) => twin,
+            None => Box::new(self.exact_twin()?),
+        };
+        let moving = &self.contents.moving;
+        match given(&moving.groups) {
+            Some(groups) => twin.update_grouped(moving.truth(), groups)?,
+            None => twin.update(moving.truth())?,
+        }
+        let mut verdict = Verdict::default();
+        let reported = self.sorted_pairs()?;
+        for repeat in reported.windows(2).filter(|two| two[0] == two[1]) {
+            memory::push(&mut verdict.duplicates, repeat[0])?;
+        }
+        let mut reported = reported.iter().peekable();
+        for pair in twin.sorted_pairs()? {
+            while reported.next_if(|&earlier| earlier < pair).is_some() {}
+            if reported.peek() != Some(&pair) {
+                memory::push(&mut verdict.missed, *pair)?;
+            }
+        }
+        verdict.exact_ms = twin.stats().broad_ms;
+        self.lab.twin = Some(twin);
+        Ok(verdict)
+    }
+
+    fn exact_twin(&self) -> Result<Self> {
+        let mut options = BroadPhaseOptions {
+            cheats: Cheats::NONE,
+            ..self.options
+        };
+        if self.options.cheats.is_exact() {
+            options.algorithm = Algorithm::Auto;
+        }
+        let (mut twin, fixed) = (Self::new(options)?, &self.contents.fixed);
+        twin.set_clock(self.clock);
+        twin.set_static(&fixed.boxes, given(&fixed.groups))?;
+        Ok(twin)
+    }
+}
+
+fn given(groups: &[Group]) -> Option<&[Group]> {
+    (!groups.is_empty()).then_some(groups)
+}

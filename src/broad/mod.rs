@@ -1,0 +1,42 @@
+//! The broad phase: from boxes to the pairs that overlap, and to the answers of spatial queries.
+//!
+//! ```text
+//! BroadPhase, BoxIndex   what callers hold
+//! shared/                groups, statics, giants, limits, threads, queries: once for all algorithms
+//! structure.rs           the little that an algorithm has to do
+//! algorithms/            one file or folder each
+//! kit/                   what they are made of: SIMD columns, sorts, cell lists, trees
+//! ```
+
+mod algorithms;
+mod box_index;
+mod broad_phase;
+mod cheats;
+mod group;
+mod kit;
+#[cfg(feature = "lab")]
+pub(crate) mod lab;
+mod options;
+mod queries;
+mod shared;
+mod stats;
+mod structure;
+
+pub use algorithms::{Algorithm, AlgorithmInfo, algorithms};
+pub use box_index::BoxIndex;
+pub use broad_phase::BroadPhase;
+pub use group::Group;
+pub use options::{BroadPhaseOptions, GridExtent, GridLifetime, Neighborhood};
+pub use queries::{Batch, Query, RayHit};
+pub(crate) use shared::{Progress, Searcher};
+pub use stats::BroadPhaseStats;
+
+/// Two boxes that overlap. From [`BroadPhase::pairs`], the lower index comes first.
+pub type Pair = [u32; 2];
+
+/// The most boxes that one [`BroadPhase`] holds, static ones included.
+pub const MAX_BOXES: usize = 8_000_000;
+
+/// The most comparisons and visits that one call makes before it gives up: half a minute of work,
+/// and enough for brute force on 400,000 boxes.
+const MAX_WORK: u64 = 100_000_000_000;

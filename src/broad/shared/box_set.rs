@@ -1,0 +1,88 @@
+use crate::broad::{Group, MAX_BOXES};
+use crate::{Aabb, Error, Result, memory};
+
+/// Boxes as the caller gave them. A box's place in the set is its "member" number.
+#[derive(Default)]
+pub(in crate::broad) struct BoxSet {
+    /// The boxes that the structures were shown.
+    pub boxes: Vec<Aabb>,
+    /// One for each box, or none if all have the default.
+    pub groups: Vec<Group>,
+    /// What the caller calls each box, or none if that is `first_name` plus its member number.
+    pub names: Vec<u32>,
+    pub first_name: u32,
+    /// A box that holds them all, once a query has needed it.
+    pub bounds: Option<Aabb>,
+    /// The true boxes, while a cheat lets `boxes` lag behind.
+    #[cfg(feature = "lab")]
+    pub current: Vec<Aabb>,
+}
+
+impl BoxSet {
+    /// Refuses input that cannot join the `others` already held.
+    pub fn check(boxes: &[Aabb], groups: Option<&[Group]>, others: usize) -> Result<()> {
+        let (count, total) = (boxes.len(), boxes.len() + others);
+        if total > MAX_BOXES {
+            return Err(Error::limit(format!(
+                "{total} boxes pass the limit of {MAX_BOXES}; split them between broad phases"
+            )));
+        }
+        if let Some(given) = groups.map(<[_]>::len).filter(|&given| given != count) {
+            return Err(Error::invalid(format!(
+                "there are {given} groups for {count} boxes; give one for each box"
+            )));
+        }
+        Aabb::validate_all(boxes)
+    }
+
+    /// Replaces the contents, or leaves them whole if memory runs out.
+    pub fn assign(&mut self, boxes: &[Aabb], groups: &[Group]) -> Result<()> {
+        memory::reserve(&mut self.boxes, boxes.len())?;
+        memory::reserve(&mut self.groups, groups.len())?;
+        boxes.clone_into(&mut self.boxes);
+        groups.clone_into(&mut self.groups);
+        self.bounds = None;
+        #[cfg(feature = "lab")]
+        self.current.clear();
+        Ok(())
+    }
+
+    #[inline]
+    pub fn name(&self, member: u32) -> u32 {
+        let name = self.names.get(member as usize).copied();
+        name.unwrap_or(self.first_name + member)
+    }
+
+    #[inline]
+    pub fn group(&self, member: u32) -> Group {
+        let group = self.groups.get(member as usize).copied();
+        group.unwrap_or_default()
+    }
+
+    /// The true boxes, if a cheat hides them from the structures.
+    #[inline]
+    pub fn hidden_truth(&self) -> Option<&[Aabb]> {
+        #[cfg(feature = "lab")]
+        if !self.current.is_empty() {
+            return Some(&self.current);
+        }
+        None
+    }
+
+    #[inline]
+    pub fn truth(&self) -> &[Aabb] {
+        self.hidden_truth().unwrap_or(&self.boxes)
+    }
+
+    pub fn measure_bounds(&mut self) {
+        let unite = |all: Aabb, one: &Aabb| all.union(one);
+        let measure = || self.boxes.iter().fold(Aabb::NOTHING, unite);
+        self.bounds.get_or_insert_with(measure);
+    }
+
+    pub fn bytes(&self) -> usize {
+        memory::bytes_of(&self.boxes)
+            + memory::bytes_of(&self.groups)
+            + memory::bytes_of(&self.names)
+    }
+}
