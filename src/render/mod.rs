@@ -7,8 +7,10 @@ mod field;
 mod ink;
 mod picture;
 mod raster;
+mod structure;
 
 pub use field::draw_field;
 pub use ink::{Color, Ink, SHADES};
 pub use picture::{Picture, Sprite, View};
 pub use raster::{Camera, Raster};
+pub use structure::{draw_density, draw_structure};
