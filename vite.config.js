@@ -6,7 +6,12 @@ export default defineConfig({
   base: './',
   appType: 'mpa',
   publicDir: false,
-  build: { outDir: 'dist/site', target: 'es2022', assetsInlineLimit: 0 },
+  build: {
+    outDir: 'dist/site',
+    target: 'es2022',
+    assetsInlineLimit: 0,
+    license: { fileName: 'licenses.md' },
+  },
   worker: { format: 'es' },
   // Vite would otherwise meet these when a tab first opens, and reload the page.
   optimizeDeps: { entries: ['index.html', 'www/**/*.js'] },

@@ -1,6 +1,11 @@
 import * as bindings from '../dist/core/nearmiss.js';
 import { instantiate, isLoaded, once, useEngine } from './runtime/engine.js';
 
+export { BoxIndex } from './box-index.js';
+export { BroadPhase } from './broad-phase.js';
+export { algorithms, limits } from './catalog.js';
+export * from './types.js';
+
 const loadCore = once(instantiate);
 
 /**

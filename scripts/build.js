@@ -2,13 +2,12 @@
 
 import { installPackages } from './lib/packages.js';
 import { main, say } from './lib/shell.js';
-import { buildSite, buildTypes } from './lib/site.js';
+import { buildFromJs } from './lib/site.js';
 import { ALL_VARIANTS, buildWasm } from './lib/wasm.js';
 
 await main(async () => {
   installPackages();
   buildWasm(ALL_VARIANTS);
-  buildTypes();
-  await buildSite();
+  await buildFromJs();
   say('the library is built, and the static site is in dist/site');
 });

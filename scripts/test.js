@@ -3,7 +3,7 @@
 import { filesUnder } from './lib/fingerprint.js';
 import { installPackages, packageCommand } from './lib/packages.js';
 import { attempt, chosen, Failure, main, readArguments, say } from './lib/shell.js';
-import { buildSite, buildTypes } from './lib/site.js';
+import { buildFromJs } from './lib/site.js';
 import { toolchain } from './lib/toolchain.js';
 import { ALL_VARIANTS, buildWasm } from './lib/wasm.js';
 
@@ -58,8 +58,7 @@ await main(async () => {
   if (names.some((name) => STAGES[name].needsBuild)) {
     await record('build', async () => {
       buildWasm(ALL_VARIANTS);
-      buildTypes();
-      await buildSite();
+      await buildFromJs();
       return true;
     });
   }

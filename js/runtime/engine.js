@@ -1,14 +1,17 @@
 // The wasm build that new objects are made in. There are three, and the classes work with any.
 
 import { refusal } from './errors.js';
+import { Exchange } from './exchange.js';
 
 /** @typedef {typeof import('../../dist/core/nearmiss.js')} Bindings what every build exports */
+/** @typedef {InstanceType<Bindings['RawBroadPhase' | 'RawBoxIndex']>} RawSearchable */
 
 /**
  * @template [T=Bindings]
  * @typedef {object} Engine
  * @property {T} bindings
  * @property {WebAssembly.Memory} memory
+ * @property {Exchange} exchange
  * @property {number} threads the size of its pool; 1 if it has none
  */
 
@@ -54,7 +57,7 @@ async function open(source) {
 }
 
 /**
- * @template {{ default(options: any): Promise<{ memory: WebAssembly.Memory }> }} T
+ * @template {Bindings} T
  * @param {T} bindings
  * @param {WasmSource} source
  * @returns {Promise<Engine<T>>}
@@ -62,7 +65,7 @@ async function open(source) {
 export async function instantiate(bindings, source) {
   try {
     const { memory } = await bindings.default({ module_or_path: await open(source) });
-    return { bindings, memory, threads: 1 };
+    return { bindings, memory, exchange: new Exchange(bindings, memory), threads: 1 };
   } catch (cause) {
     const from = typeof source === 'string' || source instanceof URL ? ` from ${source}` : '';
     const reason = cause instanceof Error ? cause.message : cause;

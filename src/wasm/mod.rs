@@ -4,8 +4,12 @@
 use crate::{Clock, Error, ErrorKind};
 use wasm_bindgen::prelude::*;
 
+mod broad;
+mod catalog;
+mod exchange;
 #[cfg(feature = "lab")]
 mod lab;
+mod queries;
 pub(crate) mod values;
 
 #[cfg(all(feature = "wasm-threads", target_feature = "atomics"))]

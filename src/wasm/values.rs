@@ -2,7 +2,7 @@
 
 use crate::options::unknown_name;
 use crate::{Error, OptionValue, Options, Result, Vec2};
-use js_sys::{Array, Object, Reflect};
+use js_sys::{Array, Object, Reflect, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 /// Builds a plain JS object.
@@ -24,6 +24,15 @@ impl Record {
 
     pub(crate) fn with_vector(self, name: &str, vector: Vec2) -> Self {
         self.with(name, vector_to_js(vector))
+    }
+
+    pub(crate) fn with_numbers(self, numbers: &[(&str, f64)]) -> Self {
+        (numbers.iter()).fold(self, |record, &(name, number)| record.with(name, number))
+    }
+
+    /// Adds a `Uint32Array` that holds a copy of the items.
+    pub(crate) fn with_words<T: bytemuck::Pod>(self, name: &str, items: &[T]) -> Self {
+        self.with(name, Uint32Array::from(bytemuck::cast_slice(items)))
     }
 
     #[inline(never)]
@@ -61,27 +70,40 @@ pub(crate) fn mismatch(name: &str, value: &JsValue, expected: &str) -> Error {
     Error::invalid(format!("{name} is {found}; it must be {expected}"))
 }
 
-/// The items of an array or typed array of at most `limit` items.
-fn items(value: &JsValue, limit: u32) -> Option<impl Iterator<Item = JsValue>> {
+/// The items of an array or typed array.
+fn items(value: &JsValue) -> Option<impl ExactSizeIterator<Item = JsValue>> {
     if !Array::is_array(value) && !js_sys::ArrayBuffer::is_view(value) {
         return None;
     }
     let length = Reflect::get(value, &"length".into()).ok()?.as_f64()? as u32;
     let item = |index| Reflect::get_u32(value, index).unwrap_or(JsValue::UNDEFINED);
-    (length <= limit).then(|| (0..length).map(item))
+    Some((0..length).map(item))
 }
 
 fn to_option_value(value: &JsValue) -> Option<OptionValue> {
     /// More than any option holds, and few enough to print in an error.
-    const MAX_NUMBERS: u32 = 16;
+    const MAX_NUMBERS: usize = 16;
     if value.is_null_or_undefined() {
         return Some(OptionValue::Unset);
     }
-    let numbers = || -> Option<_> { items(value, MAX_NUMBERS)?.map(|n| n.as_f64()).collect() };
+    let numbers = || -> Option<_> {
+        let few = items(value).filter(|items| items.len() <= MAX_NUMBERS)?;
+        few.map(|item| item.as_f64()).collect()
+    };
     (value.as_f64().map(OptionValue::Number))
         .or_else(|| value.as_bool().map(OptionValue::Flag))
         .or_else(|| value.as_string().map(OptionValue::Name))
         .or_else(|| numbers().map(OptionValue::Numbers))
+}
+
+/// JS's bit operators give signed numbers, such as `~PLAYER`.
+fn unsign_bits(name: &str, value: OptionValue) -> OptionValue {
+    match (name, &value) {
+        ("category" | "mask", &OptionValue::Number(bits)) if f64::from(bits as i32) == bits => {
+            OptionValue::Number((bits as i32).cast_unsigned().into())
+        }
+        _ => value,
+    }
 }
 
 /// A type that one field of a JS object can be read as.
@@ -111,12 +133,6 @@ impl FromJs for u32 {
     }
 }
 
-impl FromJs for bool {
-    fn from_js(name: &str, value: &JsValue) -> Result<Self> {
-        (value.as_bool()).ok_or_else(|| mismatch(name, value, "true or false"))
-    }
-}
-
 impl FromJs for String {
     fn from_js(name: &str, value: &JsValue) -> Result<Self> {
         (value.as_string()).ok_or_else(|| mismatch(name, value, "a string"))
@@ -131,13 +147,6 @@ impl FromJs for Vec2 {
             }
             _ => Err(mismatch(name, value, "two numbers, [x, y]")),
         }
-    }
-}
-
-impl<T: FromJs> FromJs for Option<T> {
-    fn from_js(name: &str, value: &JsValue) -> Result<Self> {
-        let given = !value.is_null();
-        given.then(|| T::from_js(name, value)).transpose()
     }
 }
 
@@ -156,7 +165,7 @@ impl<'a> Fields<'a> {
         let mut unread = Vec::new();
         if !object.is_undefined() {
             let wrong = |_| mismatch(subject, object, "an object with named fields");
-            if !object.is_object() || items(object, u32::MAX).is_some() {
+            if !object.is_object() || items(object).is_some() {
                 return Err(wrong(JsValue::UNDEFINED));
             }
             for key in Reflect::own_keys(object).map_err(wrong)? {
@@ -189,6 +198,10 @@ impl<'a> Fields<'a> {
         T::from_js(name, &self.take(name).unwrap_or(JsValue::UNDEFINED))
     }
 
+    pub(crate) fn or_default<T: FromJs + Default>(&mut self, name: &'static str) -> Result<T> {
+        Ok(self.optional(name)?.unwrap_or_default())
+    }
+
     /// Overwrites `field` if the object has it.
     pub(crate) fn read<T: FromJs>(&mut self, name: &'static str, field: &mut T) -> Result<()> {
         if let Some(value) = self.optional(name)? {
@@ -200,11 +213,13 @@ impl<'a> Fields<'a> {
     /// A required array of at most `limit` items.
     pub(crate) fn array(&mut self, name: &'static str, limit: usize) -> Result<Vec<JsValue>> {
         let value: JsValue = self.required(name)?;
-        let expected = || format!("an array of at most {limit} items");
-        let items = items(&value, limit as u32);
-        Ok(items
-            .ok_or_else(|| mismatch(name, &value, &expected()))?
-            .collect())
+        let items = items(&value).ok_or_else(|| mismatch(name, &value, "an array"))?;
+        match items.len() {
+            count if count <= limit => Ok(items.collect()),
+            count => Err(Error::limit(format!(
+                "{count} {name} pass the limit of {limit}; use fewer"
+            ))),
+        }
     }
 
     /// Overwrites each option that the object has.
@@ -212,7 +227,7 @@ impl<'a> Fields<'a> {
         for spec in T::specs() {
             if let Some(value) = self.take(spec.name) {
                 let expected = "a number, a name, true or false, or a few numbers";
-                let plain = to_option_value(&value);
+                let plain = to_option_value(&value).map(|plain| unsign_bits(spec.name, plain));
                 let plain = plain.ok_or_else(|| mismatch(spec.name, &value, expected))?;
                 options.set(spec.name, &plain)?;
             }

@@ -1,0 +1,19 @@
+// What the wasm declares about itself.
+
+import { engine } from './runtime/engine.js';
+
+/**
+ * Every broad phase. Each is exact with its default options.
+ * @returns {import('./types.js').AlgorithmInfo[]}
+ */
+export function algorithms() {
+  return engine().bindings.algorithms();
+}
+
+/**
+ * The most of each thing that one object holds.
+ * @returns {import('./types.js').Limits}
+ */
+export function limits() {
+  return engine().bindings.limits();
+}

@@ -1,0 +1,24 @@
+//! What the crate declares about itself: algorithms, scenes and limits.
+
+use super::values::{Record, list};
+use wasm_bindgen::prelude::*;
+
+fn entry(name: &str, label: &str, summary: &str, options: &[&str]) -> Record {
+    Record::new()
+        .with("name", name)
+        .with("label", label)
+        .with("summary", summary)
+        .with("options", list(options.iter().copied()))
+}
+
+#[wasm_bindgen]
+pub fn algorithms() -> JsValue {
+    let all = crate::algorithms().iter();
+    list(all.map(|info| entry(info.name, info.label, info.summary, info.options)))
+}
+
+#[wasm_bindgen]
+pub fn limits() -> JsValue {
+    let limits = Record::new().with_numbers(&[("boxes", crate::MAX_BOXES as f64)]);
+    limits.into()
+}
