@@ -9,6 +9,8 @@ mod handles;
 mod memory;
 mod options;
 mod parallel;
+mod physics;
+mod scenes;
 #[cfg(feature = "lab")]
 pub mod render;
 #[cfg(feature = "wasm")]
@@ -25,3 +27,10 @@ pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Aabb, Circle, Ray};
 pub use glam::Vec2;
 pub use options::{Choice, OptionKind, OptionSpec, OptionValue, Options};
+pub use physics::{
+    Anchor, Body, BodyHandle, BodyHit, BodyOptions, CONTACT_SLOP, ColliderContact, ColliderHandle,
+    ColliderOptions, Constraint, ConstraintHandle, ConstraintOptions, Contact, ContactEvents, Force,
+    ForceHandle, MAX_BODIES, MAX_COLLIDERS, MAX_CONSTRAINTS, MAX_FORCES, MAX_SHAPE_DEPTH,
+    MAX_SHAPE_PARTS, Shape, World, WorldOptions, WorldStats,
+};
+pub use scenes::{Observer, Scene, SceneInfo, SceneOptions, scenes};

@@ -43,6 +43,17 @@ pub enum OptionKind {
     Numbers { count: usize },
 }
 
+pub(crate) const fn number(min: f64, max: f64) -> OptionKind {
+    OptionKind::Number { min, max }
+}
+
+pub(crate) const fn integer(min: u32, max: u32) -> OptionKind {
+    OptionKind::Integer {
+        min: min as f64,
+        max: max as f64,
+    }
+}
+
 /// The value of an option.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(

@@ -1,7 +1,7 @@
 //! The options of a broad phase, each declared once with its label, range and explanation.
 
 use super::{Algorithm, cheats::Cheats};
-use crate::options::{choices, option};
+use crate::options::{choices, integer, number, option};
 use crate::{Aabb, Error, OptionKind, OptionSpec, Options, Result, parallel::MAX_THREADS};
 
 choices! {
@@ -157,17 +157,6 @@ impl BroadPhaseOptions {
         } else {
             Cheats::NONE
         }
-    }
-}
-
-const fn number(min: f64, max: f64) -> OptionKind {
-    OptionKind::Number { min, max }
-}
-
-const fn integer(min: u32, max: u32) -> OptionKind {
-    OptionKind::Integer {
-        min: min as f64,
-        max: max as f64,
     }
 }
 

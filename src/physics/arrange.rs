@@ -1,0 +1,102 @@
+//! Keeps the moving bodies in spatial order, so that neighbours share a cache line and a block.
+//!
+//! The slots are halved again and again at the median of the longer side, like a k-d tree. Every
+//! aligned run of slots is then a compact rectangle, at any scale. The order depends on the
+//! positions alone, never on the broad phase or the threads.
+
+use super::bodies::{Bodies, each_column};
+use crate::{Aabb, Result, Vec2, memory, parallel};
+use bytemuck::Pod;
+
+/// Runs this short are sorted along one axis instead of being halved.
+const LEAF: usize = 128;
+/// Slots for each task of the copy.
+const CHUNK: usize = 8192;
+
+#[derive(Default)]
+pub(super) struct Arranger {
+    /// A coordinate in the high half, a slot in the low half: all differ, so no tie is left to luck.
+    keys: Vec<u64>,
+    spare: Vec<u32>,
+}
+
+impl Arranger {
+    pub fn arrange(&mut self, bodies: &mut Bodies, threads: u32) -> Result<()> {
+        let (first, count) = (bodies.pinned, bodies.len() - bodies.pinned);
+        let keys = memory::scratch(&mut self.keys, count)?;
+        let spare = memory::scratch(&mut self.spare, count * 4)?;
+        for (key, index) in keys.iter_mut().zip(0..) {
+            *key = index;
+        }
+        let positions = &bodies.positions[first..];
+        let mut run = count.next_power_of_two().max(LEAF);
+        while run > CHUNK {
+            parallel::for_each(threads, keys.chunks_mut(run), |keys| {
+                halve(keys, run, positions);
+            });
+            run /= 2;
+        }
+        parallel::for_each(threads, keys.chunks_mut(run), |keys| {
+            for level in 0..=(run / LEAF).ilog2() {
+                let run = run >> level;
+                keys.chunks_mut(run)
+                    .for_each(|keys| halve(keys, run, positions));
+            }
+        });
+        each_column!(bodies, column => permute(&mut column[first..], keys, spare, threads));
+        for (slot, handle) in bodies.handles.iter().enumerate().skip(first) {
+            bodies.table.set_place(handle.0, slot as u32);
+        }
+        bodies.layout += 1;
+        Ok(())
+    }
+}
+
+/// Puts the lower half of a run of `run` slots before its upper half.
+fn halve(keys: &mut [u64], run: usize, positions: &[Vec2]) {
+    if run > LEAF && keys.len() <= run / 2 {
+        return;
+    }
+    let position = |key: u64| positions[key as u32 as usize];
+    let bounds = keys.iter().fold(Aabb::NOTHING, |bounds, &key| {
+        bounds.union(&Aabb::new(position(key), position(key)))
+    });
+    let axis = usize::from(bounds.size().y > bounds.size().x);
+    for key in keys.iter_mut() {
+        // The bits of a distance sort as the distance does. `abs` drops the sign of a zero.
+        let offset = (position(*key)[axis] - bounds.min[axis]).abs();
+        *key = u64::from(offset.to_bits()) << 32 | u64::from(*key as u32);
+    }
+    if run > LEAF {
+        keys.select_nth_unstable(run / 2);
+    } else {
+        keys.sort_unstable();
+    }
+}
+
+fn permute<T: Pod>(column: &mut [T], keys: &[u64], spare: &mut [u32], threads: u32) {
+    // Columns of one width share one copy of the code.
+    match size_of::<T>() {
+        4 => permute_words::<1>(bytemuck::cast_slice_mut(column), keys, spare, threads),
+        8 => permute_words::<2>(bytemuck::cast_slice_mut(column), keys, spare, threads),
+        _ => permute_words::<4>(bytemuck::cast_slice_mut(column), keys, spare, threads),
+    }
+}
+
+#[inline(never)]
+fn permute_words<const WIDTH: usize>(
+    words: &mut [u32],
+    keys: &[u64],
+    spare: &mut [u32],
+    threads: u32,
+) {
+    let spare = &mut spare[..words.len()];
+    spare.copy_from_slice(words);
+    let (from, to) = (spare.as_chunks::<WIDTH>().0, words.as_chunks_mut().0);
+    let tasks = to.chunks_mut(CHUNK).zip(keys.chunks(CHUNK));
+    parallel::for_each(threads, tasks, |(to, keys)| {
+        for (item, &key) in to.iter_mut().zip(keys) {
+            *item = from[key as u32 as usize];
+        }
+    });
+}

@@ -1,0 +1,215 @@
+//! Where bodies live: one flat column for each property, indexed by a private slot.
+//!
+//! ```text
+//! slots:  [ pinned … | moving, kept in spatial order … ]
+//! ```
+//!
+//! A slot is also the body's index in the broad phase, which numbers its static boxes first.
+
+use super::{
+    Body, BodyHandle, BodyOptions,
+    limits::{MAX_BODIES, check_count},
+};
+use crate::{Group, Result, Vec2, handles::HandleTable, memory};
+use std::f32::consts::PI;
+
+/// The `last_slot` of a body whose contacts of the last tick mean nothing now.
+pub(super) const NO_SLOT: u32 = u32::MAX;
+
+/// Four numbers, so that the solver loads them at once.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Material {
+    /// 0 for a pinned body.
+    pub inverse_mass: f32,
+    pub friction: f32,
+    pub restitution: f32,
+    /// The mass that was asked for, or 0 to follow the area.
+    given_mass: f32,
+}
+
+/// Runs `$body` once for each column of `$bodies`.
+macro_rules! each_column {
+    ($bodies:expr, $column:ident => $body:expr) => {
+        each_column!(@ $bodies, $column, $body,
+            handles positions previous velocities radii materials groups last_slots joints)
+    };
+    (@ $bodies:expr, $column:ident, $body:expr, $($name:ident)+) => {{
+        $({ let $column = &mut $bodies.$name; $body; })+
+    }};
+}
+pub(super) use each_column;
+
+pub(super) struct Bodies {
+    pub handles: Vec<BodyHandle>,
+    pub positions: Vec<Vec2>,
+    /// The positions a tick ago.
+    pub previous: Vec<Vec2>,
+    pub velocities: Vec<Vec2>,
+    pub radii: Vec<f32>,
+    pub materials: Vec<Material>,
+    pub groups: Vec<Group>,
+    /// The slot that each body had during the last tick, under which its contacts are remembered.
+    pub last_slots: Vec<u32>,
+    /// How many constraints hold each body.
+    pub joints: Vec<u32>,
+
+    /// How many of the first slots are pinned.
+    pub pinned: usize,
+    /// Whether any body ever had a group other than the default.
+    pub grouped: bool,
+    /// Changes whenever a slot comes to mean another body.
+    pub layout: u64,
+    /// Changes whenever a pinned body does.
+    pub pinned_revision: u64,
+    pub table: HandleTable,
+    /// Handles in the order added. Removed ones stay until they are the majority.
+    added: Vec<BodyHandle>,
+}
+
+impl Bodies {
+    pub fn new() -> Self {
+        Self {
+            handles: Vec::new(),
+            positions: Vec::new(),
+            previous: Vec::new(),
+            velocities: Vec::new(),
+            radii: Vec::new(),
+            materials: Vec::new(),
+            groups: Vec::new(),
+            last_slots: Vec::new(),
+            joints: Vec::new(),
+            pinned: 0,
+            grouped: false,
+            layout: 0,
+            pinned_revision: 0,
+            table: HandleTable::new("body"),
+            added: Vec::new(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.handles.len()
+    }
+
+    #[inline]
+    pub fn slot(&self, handle: BodyHandle) -> Result<usize> {
+        Ok(self.table.place(handle.0)? as usize)
+    }
+
+    /// The slots of the living bodies, in the order added.
+    pub fn in_order(&self) -> impl ExactSizeIterator<Item = usize> {
+        let mut living = self.added.iter().filter_map(|body| self.table.get(body.0));
+        (0..self.len()).map(move |_| living.next().unwrap_or_default() as usize)
+    }
+
+    /// Makes sure that the next `additional` pushes succeed.
+    pub fn reserve(&mut self, additional: usize) -> Result<()> {
+        let total = self.len().saturating_add(additional);
+        check_count("bodies", total, MAX_BODIES)?;
+        each_column!(self, column => memory::reserve(column, total)?);
+        let added = self.added.len() + additional;
+        memory::reserve(&mut self.added, added)?;
+        self.table.reserve(additional)
+    }
+
+    /// Adds a valid body, for which there is room.
+    pub fn push(&mut self, body: &Body) -> Result<BodyHandle> {
+        let slot = self.len();
+        let handle = BodyHandle(self.table.insert(slot as u32)?);
+        each_column!(self, column => column.push(Default::default()));
+        self.handles[slot] = handle;
+        self.added.push(handle);
+        self.layout += 1;
+        self.teleport(slot, body.position);
+        self.write(slot, body);
+        Ok(handle)
+    }
+
+    pub fn read(&self, slot: usize) -> Body {
+        let material = self.materials[slot];
+        Body {
+            position: self.positions[slot],
+            radius: self.radii[slot],
+            options: BodyOptions {
+                velocity: self.velocities[slot],
+                mass: (material.given_mass > 0.0).then_some(material.given_mass),
+                friction: material.friction,
+                restitution: material.restitution,
+                pinned: slot < self.pinned,
+                group: self.groups[slot],
+            },
+        }
+    }
+
+    /// Overwrites a body with a valid one. Pinning or freeing it moves it to another slot.
+    pub fn write(&mut self, slot: usize, body: &Body) {
+        let options = &body.options;
+        let mass = options.mass.unwrap_or(PI * body.radius * body.radius);
+        let (inverse_mass, velocity) = match options.pinned {
+            true => (0.0, Vec2::ZERO),
+            false => (1.0 / mass, options.velocity),
+        };
+        if self.positions[slot] != body.position {
+            self.teleport(slot, body.position);
+        }
+        self.velocities[slot] = velocity;
+        self.radii[slot] = body.radius;
+        self.groups[slot] = options.group;
+        self.grouped |= options.group != Group::default();
+        self.materials[slot] = Material {
+            inverse_mass,
+            friction: options.friction,
+            restitution: options.restitution,
+            given_mass: options.mass.unwrap_or(0.0),
+        };
+        match (slot < self.pinned, options.pinned) {
+            (false, false) => return,
+            (true, true) => {}
+            (true, false) => drop(self.free(slot)),
+            (false, true) => {
+                self.previous[slot] = body.position;
+                self.swap(slot, self.pinned);
+                self.pinned += 1;
+            }
+        }
+        self.pinned_revision += 1;
+    }
+
+    pub fn teleport(&mut self, slot: usize, position: Vec2) {
+        self.positions[slot] = position;
+        self.previous[slot] = position;
+        self.last_slots[slot] = NO_SLOT;
+        self.pinned_revision += u64::from(slot < self.pinned);
+    }
+
+    pub fn remove(&mut self, handle: BodyHandle) -> Result<()> {
+        let mut slot = self.slot(handle)?;
+        if slot < self.pinned {
+            slot = self.free(slot);
+            self.pinned_revision += 1;
+        }
+        let last = self.len() - 1;
+        self.swap(slot, last);
+        each_column!(self, column => column.truncate(last));
+        self.table.remove(handle.0)?;
+        if self.added.len() > 2 * last {
+            self.added.retain(|body| self.table.get(body.0).is_some());
+        }
+        Ok(())
+    }
+
+    /// Makes a pinned body the first of the moving ones, and returns its new slot.
+    fn free(&mut self, slot: usize) -> usize {
+        self.pinned -= 1;
+        self.swap(slot, self.pinned);
+        self.pinned
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        each_column!(self, column => column.swap(a, b));
+        self.table.set_place(self.handles[a].0, a as u32);
+        self.table.set_place(self.handles[b].0, b as u32);
+        self.layout += 1;
+    }
+}

@@ -1,0 +1,248 @@
+//! Adding, reading, changing and removing bodies.
+
+use super::{
+    World,
+    limits::{
+        BITS, FRICTION, MIN_RADIUS, RESTITUTION, VECTOR, check_from, check_vector,
+    },
+    registry::handle,
+};
+use crate::{Circle, Group, OptionSpec, Options, Result, Vec2, memory, options::{number, option}};
+
+handle! {
+    /// Names a body for as long as it lives, and nothing after that.
+    BodyHandle
+}
+
+/// Everything about a body but its place and size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct BodyOptions {
+    /// Units a second.
+    pub velocity: Vec2,
+    /// `None` makes it the disc's area.
+    pub mass: Option<f32>,
+    /// Coulomb friction. A contact uses the geometric mean of its two sides.
+    pub friction: f32,
+    /// The share of the approach speed that a bounce keeps. A contact uses the larger of its sides.
+    pub restitution: f32,
+    /// A pinned body never moves, and its box is indexed only once.
+    pub pinned: bool,
+    /// What it collides with.
+    pub group: Group,
+}
+
+impl Default for BodyOptions {
+    fn default() -> Self {
+        Self {
+            velocity: Vec2::ZERO,
+            mass: None,
+            friction: 0.3,
+            restitution: 0.0,
+            pinned: false,
+            group: Group::default(),
+        }
+    }
+}
+
+impl Options for BodyOptions {
+    fn specs() -> &'static [OptionSpec<Self>] {
+        #[rustfmt::skip]
+        const SPECS: &[OptionSpec<BodyOptions>] = &[
+            option!(velocity, "velocity", "Velocity", "Units a second.", VECTOR),
+            option!(mass, "mass", "Mass", "The disc's area unless set.", number(1e-15, 1e30), optional),
+            option!(friction, "friction", "Friction", "How much it resists sliding.", FRICTION),
+            option!(restitution, "restitution", "Restitution", "The share of its speed that a bounce keeps.", RESTITUTION),
+            option!(pinned, "pinned", "Pinned", "A pinned body never moves.", crate::OptionKind::Flag),
+            option!(group.category, "category", "Category", "The bits that say what it is.", BITS),
+            option!(group.mask, "mask", "Mask", "The categories that it collides with.", BITS),
+        ];
+        SPECS
+    }
+}
+
+impl BodyOptions {
+    fn check(&self) -> Result<()> {
+        check_vector("velocity", self.velocity)?;
+        // The table's check allocates, and games set bodies in every frame.
+        let usual = (0.0..=1.0).contains(&self.friction)
+            && (0.0..=1.0).contains(&self.restitution)
+            && self.mass.is_none_or(|mass| (1e-9..=1e9).contains(&mass));
+        if usual { Ok(()) } else { self.validate() }
+    }
+}
+
+/// The whole state of one body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Body {
+    /// The centre.
+    pub position: Vec2,
+    /// Above 0.
+    pub radius: f32,
+    /// Its velocity and material.
+    pub options: BodyOptions,
+}
+
+fn check_disc(position: Vec2, radius: f32) -> Result<()> {
+    check_vector("the position", position)?;
+    check_from("the radius", radius, MIN_RADIUS)
+}
+
+/// A number from 0 at rest towards 1, which is a half at 8 diameters a second.
+pub(super) fn shade(velocity: Vec2, radius: f32) -> f32 {
+    let speed = velocity.length();
+    speed / (speed + 16.0 * radius)
+}
+
+impl World {
+    /// Adds one body.
+    pub fn add_body(&mut self, disc: Circle, options: &BodyOptions) -> Result<BodyHandle> {
+        options.check()?;
+        check_disc(disc.center, disc.radius)?;
+        self.bodies.reserve(1)?;
+        self.push_body(disc, options)
+    }
+
+    /// Adds a body for each disc, or none if any is refused.
+    pub fn add_bodies(
+        &mut self,
+        discs: &[Circle],
+        options: &BodyOptions,
+    ) -> Result<Vec<BodyHandle>> {
+        options.check()?;
+        for (index, disc) in discs.iter().enumerate() {
+            check_disc(disc.center, disc.radius)
+                .map_err(|error| error.about(format_args!("body {index}")))?;
+        }
+        let mut handles = Vec::new();
+        self.bodies.reserve(discs.len())?;
+        memory::reserve(&mut handles, discs.len())?;
+        for &disc in discs {
+            handles.push(self.push_body(disc, options)?);
+        }
+        Ok(handles)
+    }
+
+    fn push_body(&mut self, disc: Circle, options: &BodyOptions) -> Result<BodyHandle> {
+        self.bodies_changed();
+        self.bodies.push(&Body {
+            position: disc.center,
+            radius: disc.radius,
+            options: *options,
+        })
+    }
+
+    /// Removes a body and its constraints.
+    pub fn remove_body(&mut self, body: BodyHandle) -> Result<()> {
+        self.remove_bodies(&[body])
+    }
+
+    /// Removes bodies and their constraints, or nothing if any handle is unknown.
+    pub fn remove_bodies(&mut self, bodies: &[BodyHandle]) -> Result<()> {
+        let mut jointed = false;
+        for &body in bodies {
+            jointed |= self.bodies.joints[self.bodies.slot(body)?] > 0;
+        }
+        self.bodies_changed();
+        for &body in bodies {
+            // A handle may be listed twice.
+            if self.contains(body) {
+                self.bodies.remove(body)?;
+            }
+        }
+        if jointed {
+            self.remove_loose_constraints()?;
+        }
+        Ok(())
+    }
+
+    /// The number of bodies.
+    pub fn len(&self) -> usize {
+        self.bodies.len()
+    }
+
+    /// Whether there are no bodies.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether a handle names a living body.
+    pub fn contains(&self, body: BodyHandle) -> bool {
+        self.bodies.table.get(body.0).is_some()
+    }
+
+    /// Reads a body.
+    pub fn body(&self, body: BodyHandle) -> Result<Body> {
+        Ok(self.bodies.read(self.bodies.slot(body)?))
+    }
+
+    /// Overwrites a body.
+    pub fn set_body(&mut self, body: BodyHandle, state: &Body) -> Result<()> {
+        let slot = self.bodies.slot(body)?;
+        state.options.check()?;
+        check_disc(state.position, state.radius)?;
+        self.bodies_changed();
+        self.bodies.write(slot, state);
+        Ok(())
+    }
+
+    /// Puts a body somewhere else at once. It keeps its velocity.
+    pub fn set_position(&mut self, body: BodyHandle, position: Vec2) -> Result<()> {
+        let slot = self.bodies.slot(body)?;
+        check_vector("the position", position)?;
+        self.bodies_changed();
+        self.bodies.teleport(slot, position);
+        Ok(())
+    }
+
+    /// Sets a body's velocity. A pinned body ignores it.
+    pub fn set_velocity(&mut self, body: BodyHandle, velocity: Vec2) -> Result<()> {
+        let slot = self.bodies.slot(body)?;
+        check_vector("the velocity", velocity)?;
+        if slot >= self.bodies.pinned {
+            self.abandon_step();
+            self.bodies.velocities[slot] = velocity;
+        }
+        Ok(())
+    }
+
+    /// Adds `impulse ÷ mass` to a body's velocity.
+    pub fn apply_impulse(&mut self, body: BodyHandle, impulse: Vec2) -> Result<()> {
+        let slot = self.bodies.slot(body)?;
+        check_vector("the impulse", impulse)?;
+        let change = impulse * self.bodies.materials[slot].inverse_mass;
+        self.set_velocity(body, self.bodies.velocities[slot] + change)
+    }
+
+    /// The handle of each body, in the order added.
+    pub fn handles(&self) -> impl ExactSizeIterator<Item = BodyHandle> {
+        self.bodies.in_order().map(|slot| self.bodies.handles[slot])
+    }
+
+    /// The centre of each body, in the order added.
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = Vec2> {
+        let bodies = &self.bodies;
+        bodies.in_order().map(|slot| bodies.positions[slot])
+    }
+
+    /// The velocity of each body, in the order added.
+    pub fn velocities(&self) -> impl ExactSizeIterator<Item = Vec2> {
+        let bodies = &self.bodies;
+        bodies.in_order().map(|slot| bodies.velocities[slot])
+    }
+
+    /// The radius of each body, in the order added.
+    pub fn radii(&self) -> impl ExactSizeIterator<Item = f32> {
+        self.bodies.in_order().map(|slot| self.bodies.radii[slot])
+    }
+
+    /// `x, y, radius, shade` of each body, in the order added. Shade rises from 0 to 1 with speed.
+    pub fn render_buffer(&self) -> impl ExactSizeIterator<Item = [f32; 4]> {
+        let bodies = &self.bodies;
+        bodies.in_order().map(|slot| {
+            let (Vec2 { x, y }, radius) = (bodies.positions[slot], bodies.radii[slot]);
+            [x, y, radius, shade(bodies.velocities[slot], radius)]
+        })
+    }
+}

@@ -1,0 +1,177 @@
+//! Joints, springs and pins: each keeps a body at a distance from another body or from a point.
+
+use super::{
+    BodyHandle, World,
+    limits::{MAX_MAGNITUDE, check_vector},
+    registry::handle,
+};
+use crate::{Error, OptionSpec, Options, Result, Vec2, options::{number, option}};
+
+handle! {
+    /// Names a joint, a spring or a pin.
+    ConstraintHandle
+}
+
+/// What a constraint ties its body to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Anchor {
+    /// The centre of another body.
+    Body(BodyHandle),
+    /// A point of the world, which makes the constraint a pin.
+    Point(Vec2),
+}
+
+/// How a constraint holds. The default is a rigid joint that never breaks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
+pub struct ConstraintOptions {
+    /// The distance to keep. `None` takes the distance at which the ends are now.
+    pub length: Option<f32>,
+    /// Makes it a spring, with this force for each unit of stretch.
+    pub stiffness: Option<f32>,
+    /// A spring's force for each unit of speed at which it stretches.
+    pub damping: f32,
+    /// It is removed after a tick in which its mean force was above this.
+    pub break_force: Option<f32>,
+}
+
+impl Options for ConstraintOptions {
+    fn specs() -> &'static [OptionSpec<Self>] {
+        #[rustfmt::skip]
+        const SPECS: &[OptionSpec<ConstraintOptions>] = &[
+            option!(length, "length", "Length", "The present distance unless set.", number(0.0, 1e15), optional),
+            option!(stiffness, "stiffness", "Stiffness", "Force for each unit of stretch; rigid unless set.", number(0.0, 1e30), optional),
+            option!(damping, "damping", "Damping", "Force for each unit of speed.", number(0.0, 1e30)),
+            option!(break_force, "breakForce", "Breaking force", "It breaks above this force.", number(0.0, 1e30), optional),
+        ];
+        SPECS
+    }
+}
+
+/// The whole state of one constraint.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Constraint {
+    /// One end.
+    pub body: BodyHandle,
+    /// The other end.
+    pub anchor: Anchor,
+    /// Its options, with the length filled in.
+    pub options: ConstraintOptions,
+}
+
+/// A constraint, and what the solver keeps about it between ticks.
+pub(super) struct Joint {
+    pub constraint: Constraint,
+    /// Where the next tick takes a pin.
+    pub target: Option<Vec2>,
+    /// What it did to the relative velocity of its ends in the last substep.
+    pub impulse: Vec2,
+}
+
+impl World {
+    /// Ties a body to another, or to a point. Tied bodies still collide, unless their groups differ.
+    pub fn add_constraint(
+        &mut self,
+        body: BodyHandle,
+        anchor: Anchor,
+        options: &ConstraintOptions,
+    ) -> Result<ConstraintHandle> {
+        options.validate()?;
+        let start = self.bodies.positions[self.bodies.slot(body)?];
+        let end = match anchor {
+            Anchor::Body(other) if other == body => {
+                return Err(Error::invalid(format!(
+                    "both ends are the body {}; a constraint needs two different ends",
+                    body.0
+                )));
+            }
+            Anchor::Body(other) => self.bodies.positions[self.bodies.slot(other)?],
+            Anchor::Point(point) => check_vector("the pin", point).map(|()| point)?,
+        };
+        let present = start.distance(end).min(MAX_MAGNITUDE);
+        let length = options.length.or(Some(present));
+        let constraint = Constraint {
+            body,
+            anchor,
+            options: ConstraintOptions { length, ..*options },
+        };
+        let handle = self.joints.insert(Joint {
+            constraint,
+            target: None,
+            impulse: Vec2::ZERO,
+        })?;
+        self.count_joint(&constraint, 1);
+        Ok(ConstraintHandle(handle))
+    }
+
+    /// Removes a constraint.
+    pub fn remove_constraint(&mut self, constraint: ConstraintHandle) -> Result<()> {
+        let joint = self.joints.remove(constraint.0)?;
+        self.count_joint(&joint.constraint, -1);
+        Ok(())
+    }
+
+    /// Reads a constraint.
+    pub fn constraint(&self, constraint: ConstraintHandle) -> Result<Constraint> {
+        Ok(self.joints.get(constraint.0)?.constraint)
+    }
+
+    /// Makes a pin travel to a point during the next tick, pulling its body along.
+    pub fn move_pin(&mut self, pin: ConstraintHandle, point: Vec2) -> Result<()> {
+        check_vector("the pin", point)?;
+        let joint = self.joints.get_mut(pin.0)?;
+        if let Anchor::Body(_) = joint.constraint.anchor {
+            return Err(Error::invalid(format!(
+                "the constraint {} joins two bodies; only one that is tied to a point can be moved",
+                pin.0
+            )));
+        }
+        joint.target = Some(point);
+        Ok(())
+    }
+
+    /// The handle of each constraint.
+    pub fn constraints(&self) -> impl ExactSizeIterator<Item = ConstraintHandle> {
+        self.joints.handles.iter().copied().map(ConstraintHandle)
+    }
+
+    /// The constraints that broke in the last tick. They are already removed.
+    pub fn broken_constraints(&self) -> &[ConstraintHandle] {
+        &self.solver.broken
+    }
+
+    /// Removes the constraints that have lost a body.
+    pub(super) fn remove_loose_constraints(&mut self) -> Result<()> {
+        for place in (0..self.joints.items.len()).rev() {
+            let constraint = self.joints.items[place].constraint;
+            if !bodies_of(&constraint).all(|body| self.contains(body)) {
+                self.remove_constraint(ConstraintHandle(self.joints.handles[place]))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn count_joint(&mut self, constraint: &Constraint, change: i32) {
+        for body in bodies_of(constraint) {
+            if let Some(slot) = self.bodies.table.get(body.0) {
+                let count = &mut self.bodies.joints[slot as usize];
+                *count = count.wrapping_add_signed(change);
+            }
+        }
+    }
+}
+
+fn bodies_of(constraint: &Constraint) -> impl Iterator<Item = BodyHandle> + use<> {
+    let other = match constraint.anchor {
+        Anchor::Body(other) => Some(other),
+        Anchor::Point(_) => None,
+    };
+    std::iter::once(constraint.body).chain(other)
+}

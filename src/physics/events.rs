@@ -1,0 +1,108 @@
+//! Which contacts held, began and ended in the last tick.
+//!
+//! They are read off the solver's ledgers of the last two ticks when somebody asks, so a world
+//! that is never asked pays nothing.
+
+use super::{
+    BodyHandle, ColliderHandle, World,
+    solver::{Ledger, Touching},
+};
+use crate::{Result, memory};
+use bytemuck::Pod;
+
+/// Two bodies in contact, the lower handle first.
+pub type Contact = [BodyHandle; 2];
+
+/// A body in contact with a collider, or with [`ColliderHandle::BOUNDS`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, bytemuck::Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
+pub struct ColliderContact {
+    /// The body.
+    pub body: BodyHandle,
+    /// What it touches.
+    pub collider: ColliderHandle,
+}
+
+/// The contacts of one tick, each list in ascending order. A bounce within the tick is in all three.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactEvents<'a, T> {
+    /// Those that touched at any moment of the tick.
+    pub touching: &'a [T],
+    /// Those of them that were apart at the end of the tick before.
+    pub began: &'a [T],
+    /// Those that have parted by the tick's end, or lost a body or collider before it.
+    pub ended: &'a [T],
+}
+
+#[derive(Default)]
+pub(super) struct Events {
+    /// Each sighting of a contact: its two handles, and what was seen.
+    sightings: Vec<u128>,
+    touching: Vec<[u32; 2]>,
+    began: Vec<[u32; 2]>,
+    ended: Vec<[u32; 2]>,
+}
+
+type Reader = fn(&Ledger, &mut dyn FnMut([u32; 2], Touching) -> Result<()>) -> Result<()>;
+
+const HELD_BEFORE: u128 = 1;
+const TOUCHED: u128 = 2;
+const HELD_NOW: u128 = 4;
+
+impl World {
+    /// The last tick's contacts between bodies.
+    pub fn contacts(&mut self) -> Result<ContactEvents<'_, Contact>> {
+        (self.events).compare(&self.solver.ledgers, Ledger::each_pair)?;
+        Ok(self.events.lists())
+    }
+
+    /// The last tick's contacts of bodies with colliders and walls.
+    pub fn collider_contacts(&mut self) -> Result<ContactEvents<'_, ColliderContact>> {
+        (self.events).compare(&self.solver.ledgers, Ledger::each_touch)?;
+        Ok(self.events.lists())
+    }
+}
+
+impl Events {
+    fn compare(&mut self, [last, before]: &[Ledger; 2], read: Reader) -> Result<()> {
+        let sightings = &mut self.sightings;
+        sightings.clear();
+        for (ledger, if_touched, if_held) in [(before, 0, HELD_BEFORE), (last, TOUCHED, HELD_NOW)] {
+            read(ledger, &mut |[a, b], touching| {
+                let seen = if_touched * u128::from(touching.ever()) + if_held * u128::from(touching.now());
+                match seen {
+                    0 => Ok(()),
+                    _ => memory::push(sightings, u128::from(a) << 64 | u128::from(b) << 32 | seen),
+                }
+            })?;
+        }
+        sightings.sort_unstable();
+        self.touching.clear();
+        self.began.clear();
+        self.ended.clear();
+        for same in sightings.chunk_by(|a, b| a >> 32 == b >> 32) {
+            let contact = [(same[0] >> 64) as u32, (same[0] >> 32) as u32];
+            let saw = |what: u128| same.iter().any(|sighting| sighting & what != 0);
+            for (list, belongs) in [
+                (&mut self.touching, saw(TOUCHED)),
+                (&mut self.began, !saw(HELD_BEFORE)),
+                (&mut self.ended, !saw(HELD_NOW)),
+            ] {
+                if belongs {
+                    memory::push(list, contact)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn lists<T: Pod>(&self) -> ContactEvents<'_, T> {
+        ContactEvents {
+            touching: bytemuck::cast_slice(&self.touching),
+            began: bytemuck::cast_slice(&self.began),
+            ended: bytemuck::cast_slice(&self.ended),
+        }
+    }
+}

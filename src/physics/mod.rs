@@ -1,0 +1,39 @@
+//! A simulation of discs on top of the broad phase: bodies, colliders, constraints and forces.
+//!
+//! The files here hold the state and the calls that edit it. `solver` advances it by a tick.
+
+mod arrange;
+mod bodies;
+mod body;
+mod collider_grid;
+mod colliders;
+mod constraints;
+mod events;
+mod field;
+mod forces;
+mod limits;
+mod queries;
+mod registry;
+mod shape;
+mod solver;
+mod step;
+mod view;
+mod world;
+
+pub use body::{Body, BodyHandle, BodyOptions};
+pub use colliders::{ColliderHandle, ColliderOptions};
+pub use constraints::{Anchor, Constraint, ConstraintHandle, ConstraintOptions};
+pub use events::{ColliderContact, Contact, ContactEvents};
+pub use forces::{Force, ForceHandle};
+pub use limits::{
+    MAX_BODIES, MAX_COLLIDERS, MAX_CONSTRAINTS, MAX_FORCES, MAX_SHAPE_DEPTH, MAX_SHAPE_PARTS,
+};
+pub use queries::BodyHit;
+pub use shape::Shape;
+pub use solver::CONTACT_SLOP;
+pub use world::{World, WorldOptions, WorldStats};
+
+#[cfg(feature = "lab")]
+#[allow(unused_imports)]
+pub(crate) use view::Slots;
+pub(crate) use {field::rotation, step::Script};

@@ -1,0 +1,163 @@
+//! The shapes of colliders: primitives, and the operators that combine them.
+
+use super::{
+    field::rotation,
+    limits::{
+        MAX_SHAPE_DEPTH, MAX_SHAPE_PARTS, check_count, check_from, check_signed, check_vector,
+    },
+};
+use crate::{Aabb, Error, Result, Vec2};
+
+/// A solid, described by its signed distance field, in its collider's own frame.
+///
+/// An operator's `smooth` is the width over which it blends its shapes; 0 leaves sharp edges.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's line describes its fields")]
+pub enum Shape {
+    /// A disc.
+    Circle { center: Vec2, radius: f32 },
+    /// A rectangle, turned by `angle` radians, whose corners are cut to a radius of `rounding`.
+    Box {
+        center: Vec2,
+        half_size: Vec2,
+        angle: f32,
+        rounding: f32,
+    },
+    /// All that is within `radius` of a segment.
+    Capsule { from: Vec2, to: Vec2, radius: f32 },
+    /// All that is behind the line through `point`. `normal` points out of the solid.
+    HalfPlane { point: Vec2, normal: Vec2 },
+    /// The inside of an outline, convex or not, in either winding.
+    Polygon { points: Vec<Vec2> },
+    /// All that is in any of the shapes.
+    Union { shapes: Vec<Shape>, smooth: f32 },
+    /// All that is in every one of the shapes.
+    Intersection { shapes: Vec<Shape>, smooth: f32 },
+    /// The first shape without the others.
+    Subtraction { shapes: Vec<Shape>, smooth: f32 },
+    /// All that is outside a shape: a container.
+    Inverse(Box<Shape>),
+}
+
+impl Shape {
+    /// Refuses numbers out of range, empty operators, and shapes past the limits.
+    pub fn validate(&self) -> Result<()> {
+        self.check(0, &mut 0)
+    }
+
+    /// The distance from a point to the surface, negative inside. It is exact for primitives; an
+    /// operator may report less than the true distance, but has the right sign.
+    pub fn distance(&self, point: Vec2) -> f32 {
+        self.sample(point).distance
+    }
+
+    /// The unit direction in which the distance grows fastest.
+    pub fn normal(&self, point: Vec2) -> Vec2 {
+        self.sample(point).normal
+    }
+
+    fn check(&self, depth: usize, parts: &mut usize) -> Result<()> {
+        *parts += match self {
+            Self::Polygon { points } => points.len(),
+            _ => 1,
+        };
+        check_count("levels of nested shapes", depth, MAX_SHAPE_DEPTH)?;
+        check_count("parts in one shape", *parts, MAX_SHAPE_PARTS)?;
+        match *self {
+            Self::Circle { center, radius } => {
+                check_vector("the circle's center", center)?;
+                check_from("the circle's radius", radius, 0.0)
+            }
+            Self::Box {
+                center,
+                half_size,
+                angle,
+                rounding,
+            } => {
+                check_vector("the box's center", center)?;
+                check_from("the box's half width", half_size.x, 0.0)?;
+                check_from("the box's half height", half_size.y, 0.0)?;
+                check_signed("the box's angle", angle)?;
+                check_from("the box's rounding", rounding, 0.0)
+            }
+            Self::Capsule { from, to, radius } => {
+                check_vector("the capsule's start", from)?;
+                check_vector("the capsule's end", to)?;
+                check_from("the capsule's radius", radius, 0.0)
+            }
+            Self::HalfPlane { point, normal } => {
+                check_vector("the half-plane's point", point)?;
+                check_vector("the half-plane's normal", normal)?;
+                check_from("the length of the half-plane's normal", normal.length(), 1e-15)
+            }
+            Self::Polygon { ref points } if points.len() < 3 => Err(Error::invalid(format!(
+                "the polygon has {} points; it needs at least 3",
+                points.len()
+            ))),
+            Self::Polygon { ref points } => points
+                .iter()
+                .try_for_each(|&point| check_vector("a point of the polygon", point)),
+            Self::Union { ref shapes, smooth }
+            | Self::Intersection { ref shapes, smooth }
+            | Self::Subtraction { ref shapes, smooth } => {
+                if shapes.is_empty() {
+                    return Err(Error::invalid(
+                        "an operator has no shapes; it needs at least 1",
+                    ));
+                }
+                check_from("smooth", smooth, 0.0)?;
+                shapes
+                    .iter()
+                    .try_for_each(|shape| shape.check(depth + 1, parts))
+            }
+            Self::Inverse(ref shape) => shape.check(depth + 1, parts),
+        }
+    }
+
+    /// A box around all points whose distance is at most `margin`. It may be infinite.
+    pub(super) fn bounds(&self, margin: f32) -> Aabb {
+        let around = |point: Vec2| Aabb::around(point, Vec2::splat(margin));
+        match *self {
+            Self::Circle { center, radius } => around(center).padded(radius),
+            Self::Box {
+                center,
+                half_size,
+                angle,
+                ..
+            } => turned(Aabb::new(-half_size, half_size), rotation(angle), center).padded(margin),
+            Self::Capsule { from, to, radius } => around(from).union(&around(to)).padded(radius),
+            Self::Polygon { ref points } => points
+                .iter()
+                .fold(Aabb::NOTHING, |all, &point| all.union(&around(point))),
+            // However many shapes blend, they swell by less than the width of the blend.
+            Self::Union { ref shapes, smooth } => shapes.iter().fold(Aabb::NOTHING, |all, shape| {
+                all.union(&shape.bounds(margin + smooth))
+            }),
+            Self::Intersection { ref shapes, .. } => {
+                let common = shapes.iter().fold(Aabb::EVERYTHING, |common, shape| {
+                    common.intersection(&shape.bounds(margin))
+                });
+                Aabb::new(common.min.min(common.max), common.max)
+            }
+            Self::Subtraction { ref shapes, .. } => shapes[0].bounds(margin),
+            Self::HalfPlane { .. } | Self::Inverse(_) => Aabb::EVERYTHING,
+        }
+    }
+
+    /// Whether the solid is sure to lie behind each of its tangents.
+    pub(super) fn is_convex(&self) -> bool {
+        matches!(
+            self,
+            Self::Circle { .. } | Self::Box { .. } | Self::Capsule { .. } | Self::HalfPlane { .. }
+        )
+    }
+}
+
+/// The box around a finite box that is turned about the origin and then moved by `offset`.
+pub(super) fn turned(aabb: Aabb, rotation: Vec2, offset: Vec2) -> Aabb {
+    let (half, Vec2 { x: cos, y: sin }) = (aabb.size() * 0.5, rotation.abs());
+    let reach = Vec2::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y);
+    Aabb::around(rotation.rotate(aabb.center()) + offset, reach)
+}

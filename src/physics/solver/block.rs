@@ -1,0 +1,260 @@
+//! One block's work in a tick: what a thread does without looking at any other's.
+
+use super::{
+    Ledger, Stage, Tick, append,
+    colouring::Candidate,
+    contacts::ContactSet,
+    integrate,
+    late::Escape,
+    ledger::Page,
+    links::{self, Link},
+    make_room,
+    motion::{GROUND, Layout, Motion, Motions},
+    push_out::push_out,
+    refill,
+    survey::{Disc, Sifted},
+    tick::{StageTimes, Stopwatch},
+    touches::{self, Touch},
+};
+use crate::{
+    Clock, Force, Result, Vec2,
+    physics::{bodies::Bodies, colliders::Colliders, limits::confine},
+};
+
+/// How many radii a body may go beyond its padded box before it looks for new neighbours. Two that
+/// both do so cannot yet have passed each other.
+const LEASH: f32 = 0.35;
+
+/// What all blocks read.
+pub(super) struct Context<'a> {
+    pub bodies: &'a Bodies,
+    pub colliders: &'a Colliders,
+    pub forces: &'a [Force],
+    pub discs: &'a [Disc],
+    pub sifted: &'a [Sifted],
+    /// The last tick's.
+    pub ledger: &'a Ledger,
+    pub tick: &'a Tick,
+    pub clock: Clock,
+}
+
+impl Context<'_> {
+    /// An impulse of the last tick, as the start of this one's.
+    #[inline]
+    pub fn carried(&self, impulse: Vec2) -> Vec2 {
+        confine(impulse * self.tick.carry_over, Vec2::ZERO)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pass {
+    pub substep: u32,
+    pub iteration: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Block {
+    number: usize,
+    pub layout: Layout,
+    pub page: Page,
+    /// Its pairs that it can solve alone, and those that it hands to the seam.
+    pub contacts: ContactSet,
+    pub crossing: Vec<Candidate>,
+    pub links: Vec<Link>,
+    /// How far each body may shift along either axis with the neighbours that it has.
+    reaches: Vec<Vec2>,
+    beyond_reach: Vec<u32>,
+    pub escaped: Vec<Escape>,
+    /// How many of each body's contacts bear a load at the end of the tick.
+    pub loads: Vec<u8>,
+    pub times: StageTimes,
+}
+
+impl Block {
+    pub fn reset(&mut self, number: usize, bodies: &Bodies) {
+        (self.number, self.layout) = (number, Layout::whole(bodies).block(number));
+        self.links.clear();
+        self.escaped.clear();
+    }
+
+    /// Loads the bodies, and finds their contacts with each other and with colliders.
+    pub fn prepare(&mut self, motions: &mut Motions, context: &Context) -> Result<()> {
+        let mut watch = Stopwatch::start(context.clock);
+        self.load(motions, context)?;
+        self.times[Stage::Integrate] += watch.lap();
+        self.find_contacts(motions, context)?;
+        links::warm_start(&self.links, motions);
+        self.times[Stage::Order] += watch.lap();
+        self.find_touches(motions, context)?;
+        self.times[Stage::Colliders] += watch.lap();
+        Ok(())
+    }
+
+    fn load(&mut self, motions: &mut Motions, context: &Context) -> Result<()> {
+        let (slots, len) = (self.layout.slots(), self.layout.len as usize);
+        let velocities = &context.bodies.velocities[slots.clone()];
+        for (motion, &velocity) in motions.motions.iter_mut().zip(velocities) {
+            let shift = Vec2::ZERO;
+            *motion = Motion { shift, velocity };
+        }
+        motions.guesses[..len].copy_from_slice(velocities);
+        motions.supports[..len].fill(Vec2::ZERO);
+        // An odd body is integrated beside a blank, and an overflow may have stained the ground.
+        for index in [len, GROUND as usize] {
+            motions.motions[index] = Motion::default();
+            (motions.guesses[index], motions.supports[index]) = (Vec2::ZERO, Vec2::ZERO);
+        }
+        self.reaches.clear();
+        make_room(&mut self.reaches, len + 1)?;
+        let reach = |disc: &Disc| Vec2::splat(disc.pad + LEASH * disc.radius);
+        self.reaches.extend(context.discs[slots].iter().map(reach));
+        self.reaches.resize(len.next_multiple_of(2), Vec2::INFINITY);
+        make_room(&mut self.beyond_reach, len)
+    }
+
+    fn find_contacts(&mut self, motions: &mut Motions, context: &Context) -> Result<()> {
+        let (layout, bodies) = (self.layout, context.bodies);
+        self.page.order(context.sifted, self.number, layout)?;
+        self.contacts.reset(layout)?;
+        self.crossing.clear();
+        make_room(&mut self.contacts.candidates, self.page.pairs.len())?;
+        let mut last = [0; 2];
+        for (entry, &[owner, other]) in (0..).zip(&self.page.pairs) {
+            // A cheating broad phase may report a pair twice.
+            if std::mem::replace(&mut last, [owner, other]) == [owner, other] {
+                continue;
+            }
+            let [a, b] = [owner, other].map(|slot| bodies.last_slots[slot as usize]);
+            let candidate = Candidate {
+                owner,
+                other,
+                entry,
+                lane: 0,
+                impulse: (context.ledger.impulse(a, b)).map_or(Vec2::ZERO, |it| context.carried(it)),
+            };
+            if (bodies.pinned as u32..layout.first).contains(&other) {
+                append(&mut self.crossing, candidate)?;
+            } else {
+                self.contacts.candidates.push(candidate);
+            }
+        }
+        (self.contacts).pack(context.discs, bodies, context.tick, motions)
+    }
+
+    fn find_touches(&mut self, motions: &mut Motions, context: &Context) -> Result<()> {
+        let (touches, layout) = (&mut self.page.touches, self.layout);
+        touches.clear();
+        for (slot, reach) in layout.slots().zip(&self.reaches) {
+            touches::find(touches, 0, slot as u32, reach.x, context)?;
+        }
+        for touch in touches {
+            motions.supports[(touch.slot - layout.first) as usize] += touch.warm_start(context);
+        }
+        Ok(())
+    }
+
+    /// One pass of a substep. The first also ends the substep before, while its bodies are at hand.
+    pub fn solve(&mut self, motions: &mut Motions, context: &Context, pass: Pass) -> Result<()> {
+        let (tick, mut watch) = (context.tick, Stopwatch::start(context.clock));
+        if pass.iteration == 0 {
+            self.advance::<true>(motions, context, pass.substep, &mut watch)?;
+        }
+        if pass.iteration < tick.contact_iterations {
+            if !self.page.touches.is_empty() {
+                touches::collide(&mut self.page.touches, motions, self.layout, context);
+                self.times[Stage::Colliders] += watch.lap();
+            }
+            self.contacts.solve(motions, tick, pass.iteration);
+            self.times[Stage::Contacts] += watch.lap();
+        }
+        if pass.iteration < tick.constraint_iterations && !self.links.is_empty() {
+            links::solve(&mut self.links, motions, tick, pass);
+            self.times[Stage::Constraints] += watch.lap();
+        }
+        Ok(())
+    }
+
+    /// Ends the last substep, and writes the block's page.
+    pub fn finish(&mut self, motions: &mut Motions, context: &Context) -> Result<()> {
+        let mut watch = Stopwatch::start(context.clock);
+        self.advance::<false>(motions, context, context.tick.substeps, &mut watch)?;
+        refill(&mut self.loads, self.layout.len as usize, 0)?;
+        let Self { page, loads, .. } = self;
+        let layout = self.layout;
+        (self.contacts).each_result(0..self.contacts.len(), |candidate, impulse, touching| {
+            page.record(candidate, impulse, touching);
+            count_load(loads, layout, candidate.owner, impulse);
+            count_load(loads, layout, candidate.other, impulse);
+        });
+        for touch in &page.touches {
+            count_load(loads, layout, touch.slot, touch.faces[0].impulse);
+        }
+        self.times[Stage::Order] += watch.lap();
+        Ok(())
+    }
+
+    pub fn count_load(&mut self, slot: u32, impulse: Vec2) {
+        count_load(&mut self.loads, self.layout, slot, impulse);
+    }
+
+    /// Moves the bodies to the start of `substep`, and out of the colliders.
+    fn advance<const ACCELERATE: bool>(
+        &mut self,
+        motions: &mut Motions,
+        context: &Context,
+        substep: u32,
+        watch: &mut Stopwatch,
+    ) -> Result<()> {
+        let tick = context.tick;
+        let seconds = if substep == 0 { 0.0 } else { tick.substep };
+        self.beyond_reach.clear();
+        let beyond_reach = |index| self.beyond_reach.push(index);
+        integrate::advance::<ACCELERATE>(motions, &self.reaches, seconds, tick, beyond_reach);
+        if ACCELERATE {
+            let discs = &context.discs[self.layout.slots()];
+            integrate::apply_forces(motions, discs, context.forces, tick);
+        }
+        self.times[Stage::Integrate] += watch.lap();
+        if !self.beyond_reach.is_empty() {
+            self.extend_reaches(motions, context, tick.seconds - tick.elapsed(substep))?;
+        }
+        if substep > 0 && !self.page.touches.is_empty() {
+            push_out(&mut self.page.touches, motions, self.layout, context);
+            self.times[Stage::PushOut] += watch.lap();
+        }
+        Ok(())
+    }
+
+    /// Finds the colliders on the new paths of bodies that were knocked beyond their reach, and
+    /// lists those bodies for the seam, which finds their new pairs.
+    #[cold]
+    fn extend_reaches(&mut self, motions: &Motions, context: &Context, left: f32) -> Result<()> {
+        let (known, touches) = (self.page.touches.len(), &mut self.page.touches);
+        for &index in &self.beyond_reach {
+            let (slot, motion) = (self.layout.first + index, motions.motions[index as usize]);
+            let disc = context.discs[slot as usize];
+            let (ahead, leash) = (motion.velocity.length() * left.max(0.0), LEASH * disc.radius);
+            let reach = motion.shift.abs().max_element() + ahead + leash;
+            self.reaches[index as usize] = Vec2::splat(reach);
+            touches::find(touches, known, slot, reach, context)?;
+            let escape = Escape {
+                slot,
+                position: disc.center + motion.shift,
+                // Twice the way, in case another such body is coming towards it.
+                range: 2.0 * ahead + leash,
+            };
+            append(&mut self.escaped, escape)?;
+        }
+        if touches.len() > known {
+            touches.sort_unstable_by_key(Touch::key);
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn count_load(loads: &mut [u8], layout: Layout, slot: u32, impulse: Vec2) {
+    if let Some(count) = loads.get_mut(slot.wrapping_sub(layout.first) as usize) {
+        *count = count.saturating_add((impulse != Vec2::ZERO).into());
+    }
+}

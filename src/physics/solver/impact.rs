@@ -1,0 +1,69 @@
+//! Bounces and fast hits between two bodies, resolved at their time of impact.
+//!
+//! These are rare beside resting contacts, so they leave the SIMD path. Their change of velocity is
+//! made once and not carried into the next substep, which is why a gas keeps its energy.
+
+use super::{Tick, contacts::Batch, motion::Motions};
+use crate::Vec2;
+use glam::DVec2;
+
+#[inline(never)]
+pub(super) fn resolve(batch: &mut Batch, lanes: u8, motions: &mut Motions, tick: &Tick) {
+    for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
+        let [x, y, radii, share, friction, restitution] = [
+            &batch.x,
+            &batch.y,
+            &batch.radii,
+            &batch.share,
+            &batch.friction,
+            &batch.restitution,
+        ]
+        .map(|vector| vector.as_array()[lane]);
+        let ends = [batch.a[lane], batch.b[lane]];
+        let [a, b] = ends.map(|index| motions.motions[index as usize]);
+        let (offset, velocity) = (Vec2::new(x, y) + (b.shift - a.shift), b.velocity - a.velocity);
+        let hit = time_of_impact(offset.as_dvec2(), velocity.as_dvec2(), radii.into());
+        let Some((time, normal)) = hit.filter(|&(time, _)| time <= tick.substep) else {
+            continue;
+        };
+        let change = bounce(velocity, normal, friction, restitution);
+        for (index, share) in ends.into_iter().zip([-share, 1.0 - share]) {
+            motions.kick(index, change * share);
+            // The substep moves it at the new velocity throughout; this makes up for the time before.
+            motions.motions[index as usize].shift -= change * (share * time);
+        }
+        batch.touched |= 1 << lane;
+        batch.bounced |= 1 << lane;
+        batch.touching |= u8::from(restitution == 0.0) << lane;
+    }
+}
+
+/// When two approaching discs meet and the normal there, unless they miss each other.
+fn time_of_impact(offset: DVec2, velocity: DVec2, radii: f64) -> Option<(f32, Vec2)> {
+    let (excess, closing) = (offset.length_squared() - radii * radii, -offset.dot(velocity));
+    let discriminant = closing * closing - velocity.length_squared() * excess;
+    if closing <= 0.0 || discriminant < 0.0 {
+        return None;
+    }
+    let time = (excess / (closing + discriminant.sqrt())).max(0.0);
+    let normal = (offset + velocity * time).try_normalize()?;
+    Some((time as f32, normal.as_vec2()))
+}
+
+/// The change that a bounce makes to a relative velocity which runs against `normal`.
+pub(super) fn bounce(velocity: Vec2, normal: Vec2, friction: f32, restitution: f32) -> Vec2 {
+    let along = -(1.0 + restitution) * velocity.dot(normal);
+    normal * along + normal.perp() * gripped(-normal.perp_dot(velocity), friction * along)
+}
+
+/// As much of a `wanted` sideways impulse as friction can give.
+#[inline]
+pub(super) fn gripped(wanted: f32, grip: f32) -> f32 {
+    if wanted > grip {
+        grip
+    } else if wanted < -grip {
+        -grip
+    } else {
+        wanted
+    }
+}

@@ -1,0 +1,87 @@
+//! Moving bodies by their velocities, and changing those by gravity and forces: Verlet in its
+//! leapfrog form, which stores the velocity.
+
+use super::{
+    Tick,
+    motion::{Motion, Motions},
+    survey::Disc,
+};
+use crate::{Force, Vec2, physics::limits::confine};
+use bytemuck::cast;
+use wide::{f32x4, f64x2};
+
+/// Contacts that must bear a load before a body counts as part of a pile.
+const PILED: u8 = 3;
+
+/// Moves every body by `seconds` of its velocity, then gives it gravity and its support for the
+/// next substep. Calls `escaped` with the index of each body that is now beyond its reach.
+#[inline]
+pub(super) fn advance<const ACCELERATE: bool>(
+    field: &mut Motions,
+    reaches: &[Vec2],
+    seconds: f32,
+    tick: &Tick,
+    mut escaped: impl FnMut(u32),
+) {
+    let fall: f32x4 = cast([tick.fall; 2]);
+    let twos = (field.motions.as_chunks_mut::<2>().0.iter_mut())
+        .zip(field.supports.as_chunks_mut::<2>().0)
+        .zip(field.guesses.as_chunks_mut::<2>().0)
+        .zip(reaches.as_chunks::<2>().0);
+    for (two, (((motions, support), guess), &reach)) in twos.enumerate() {
+        let [mut shift, mut velocity] = interleave(cast(*motions));
+        shift += velocity * seconds;
+        let corrected = cast::<_, f32x4>(*support) + (velocity - cast::<_, f32x4>(*guess));
+        *support = cast(corrected);
+        if ACCELERATE {
+            velocity += corrected + fall;
+            *guess = cast(velocity);
+        }
+        *motions = cast(interleave([shift, velocity]));
+        let beyond = shift.abs().simd_gt(cast::<_, f32x4>(reach)).to_bitmask();
+        if beyond != 0 {
+            (0..2)
+                .filter(|body| beyond >> (2 * body) & 0b11 != 0)
+                .for_each(|body| escaped(2 * two as u32 + body));
+        }
+    }
+}
+
+/// Swaps between two whole motions, and their shifts and their velocities.
+#[inline(always)]
+fn interleave(vectors: [f32x4; 2]) -> [f32x4; 2] {
+    let [a, b]: [f64x2; 2] = cast(vectors);
+    cast([a.interleave_low(b), a.interleave_high(b)])
+}
+
+pub(super) fn apply_forces(field: &mut Motions, discs: &[Disc], forces: &[Force], tick: &Tick) {
+    for force in forces {
+        for (index, disc) in (0..).zip(discs) {
+            let Motion { shift, velocity } = field.motions[index as usize];
+            // What holds the body up is about to be corrected, and gravity has not acted yet.
+            let unforced = velocity - field.supports[index as usize] - tick.fall;
+            field.kick(index, force.kick(disc.center + shift, unforced, tick.substep));
+        }
+    }
+}
+
+/// Adds the tick's shifts to the positions, and calms the bodies that a pile holds up.
+pub(super) fn commit(
+    field: &Motions,
+    loads: &[u8],
+    positions: &mut [Vec2],
+    velocities: &mut [Vec2],
+    tick: &Tick,
+) {
+    let half_weight = 0.5 * tick.fall.length_squared();
+    let solved = field.motions.iter().zip(&*field.supports).zip(loads);
+    for ((position, velocity), ((motion, support), &loads)) in
+        positions.iter_mut().zip(velocities).zip(solved)
+    {
+        // Nothing holds up a clump in free flight, however tightly it is packed.
+        let is_piled = (loads >= PILED) & (-support.dot(tick.fall) > half_weight);
+        let kept = if is_piled { tick.settled } else { 1.0 };
+        *position = confine(*position + motion.shift, *position);
+        *velocity = confine(motion.velocity * kept, Vec2::ZERO);
+    }
+}

@@ -1,0 +1,98 @@
+//! New pairs for bodies that are knocked out of their padded boxes in mid-tick.
+//!
+//! Without them, a body that is hit hard would fly through the neighbour behind it. The broad phase
+//! is asked about the rest of its path. An explosion could ask without end, so each tick has a budget.
+
+use super::{Survey, append, colouring::Candidate};
+use crate::{Aabb, Result, Vec2, physics::bodies::Bodies};
+
+/// A body that has gone further than the tick allowed for.
+#[derive(Clone, Copy)]
+pub(super) struct Escape {
+    pub slot: u32,
+    pub position: Vec2,
+    /// How far from there it may meet something.
+    pub range: f32,
+}
+
+#[derive(Default)]
+pub(super) struct LatePairs {
+    /// Where they start among the seam's candidates.
+    pub first: usize,
+    /// All so far, as owner and other in one number, in ascending order.
+    known: Vec<u64>,
+    found: Vec<u64>,
+    candidates: Vec<Candidate>,
+    /// How many more boxes may be looked at in this tick.
+    budget: usize,
+}
+
+impl LatePairs {
+    pub fn reset(&mut self, bodies: usize, first: usize) {
+        self.known.clear();
+        (self.first, self.budget) = (first, 8192 + bodies / 4);
+    }
+
+    pub fn len(&self) -> usize {
+        self.known.len()
+    }
+
+    /// The pairs that the escaped bodies need and do not have yet, if there are any.
+    pub fn find(
+        &mut self,
+        escaped: impl Iterator<Item = Escape>,
+        survey: &mut Survey,
+        bodies: &Bodies,
+    ) -> Result<Option<&[Candidate]>> {
+        self.found.clear();
+        for escape in escaped {
+            if self.budget > 0 && escape.position.is_finite() && escape.range.is_finite() {
+                self.look_around(escape, survey, bodies)?;
+            }
+        }
+        if self.found.is_empty() {
+            return Ok(None);
+        }
+        self.found.sort_unstable();
+        self.found.dedup();
+        self.candidates.clear();
+        let known = self.known.len();
+        for &key in &self.found {
+            let (owner, other) = ((key >> 32) as u32, key as u32);
+            if !survey.has([other, owner]) && self.known[..known].binary_search(&key).is_err() {
+                append(&mut self.known, key)?;
+                let candidate = Candidate {
+                    owner,
+                    other,
+                    entry: 0,
+                    lane: 0,
+                    impulse: Vec2::ZERO,
+                };
+                append(&mut self.candidates, candidate)?;
+            }
+        }
+        self.known.sort_unstable();
+        Ok(Some(&self.candidates))
+    }
+
+    fn look_around(&mut self, escape: Escape, survey: &mut Survey, bodies: &Bodies) -> Result<()> {
+        let (slot, discs) = (escape.slot, &survey.discs);
+        let range = escape.range + discs[slot as usize].radius;
+        let group = bodies.groups[slot as usize];
+        let region = Aabb::around(escape.position, Vec2::splat(range));
+        for &other in survey.broad.query(region)? {
+            self.budget = self.budget.saturating_sub(1);
+            let disc = discs[other as usize];
+            let reach = range + disc.radius + disc.pad;
+            if other != slot
+                && disc.center.distance_squared(escape.position) <= reach * reach
+                && group.collides(bodies.groups[other as usize])
+            {
+                let key = u64::from(slot.max(other)) << 32 | u64::from(slot.min(other));
+                append(&mut self.found, key)?;
+            }
+        }
+        self.budget = self.budget.saturating_sub(4);
+        Ok(())
+    }
+}

@@ -1,0 +1,294 @@
+//! Advances the bodies by one tick, given the pairs that the survey found.
+//!
+//! The moving slots are cut into blocks, each a compact patch of the world that fits the cache.
+//! A thread takes a block through all the stages of a substep. The few pairs and joints that span
+//! two blocks form the seam, which is solved after them.
+//!
+//! ```text
+//! ┌───────┬───────┐   each substep, in each block:         then once:
+//! │ 0     ┊ 1     │     integrate    gravity, forces         the seam's contacts
+//! ├╌╌╌╌╌╌╌┼╌╌╌╌╌╌╌┤     colliders    friction, bounce        the seam's constraints
+//! │ 2     ┊ 3     │     contacts     four at a time
+//! └───────┴───────┘     constraints
+//!                       move, and push out of colliders
+//! ```
+//!
+//! Contacts and constraints change velocities by impulses, and each starts from the impulse that it
+//! needed last time, so a pile carries its weight without sinking. Overlap is removed by moving
+//! bodies, which never changes a velocity. Blocks depend on the slots alone and pairs are sorted, so
+//! neither the threads nor the broad phase can change a bit of the result.
+
+mod block;
+mod colouring;
+mod contacts;
+mod impact;
+mod integrate;
+mod late;
+mod ledger;
+mod links;
+mod motion;
+mod push_out;
+mod survey;
+mod tick;
+mod touches;
+
+pub use survey::CONTACT_SLOP;
+pub(super) use {
+    ledger::{Ledger, Touching},
+    survey::Survey,
+    tick::{Stage, Tick},
+};
+
+use super::{
+    ConstraintHandle, Force, bodies::Bodies, colliders::Colliders, constraints::Joint,
+    registry::Registry,
+};
+use crate::{Clock, Result, memory, parallel};
+use block::{Block, Context, Pass};
+use contacts::ContactSet;
+use late::LatePairs;
+use links::Link;
+use motion::{BLOCK, Field, Layout, Motions};
+use tick::{StageTimes, Stopwatch};
+
+/// What a tick reads. Only the colliders' poses within the tick are written.
+pub(super) struct Inputs<'a> {
+    pub bodies: &'a Bodies,
+    pub colliders: &'a mut Colliders,
+    pub joints: &'a [Joint],
+    pub forces: &'a [Force],
+}
+
+#[derive(Default)]
+pub(super) struct Solver {
+    /// What the last tick left behind, and the one before it.
+    pub ledgers: [Ledger; 2],
+    /// The constraints that broke in the last tick.
+    pub broken: Vec<ConstraintHandle>,
+    pub times: StageTimes,
+    field: Field,
+    blocks: Vec<Block>,
+    seam: ContactSet,
+    seam_links: Vec<Link>,
+    late: LatePairs,
+    /// The length of the last tick's substeps.
+    last_substep: f32,
+    /// The seam's pairs in the first tick after the bodies were arranged.
+    least_seam: Option<usize>,
+    /// The pairs over that number in all ticks since.
+    disorder: usize,
+}
+
+impl Solver {
+    /// Works out the motion of a tick, and changes nothing that outlives it.
+    pub fn solve(
+        &mut self,
+        inputs: Inputs,
+        survey: &mut Survey,
+        tick: &Tick,
+        clock: Clock,
+    ) -> Result<()> {
+        self.times = StageTimes::default();
+        self.times[Stage::Order] = survey.sift_ms;
+        let mut watch = Stopwatch::start(clock);
+        self.prepare(&inputs, survey, tick, &mut watch)?;
+        let has_links = !inputs.joints.is_empty();
+        let passes = match has_links {
+            true => tick.contact_iterations.max(tick.constraint_iterations),
+            false => tick.contact_iterations,
+        };
+        for substep in 0..tick.substeps {
+            inputs.colliders.pose_at(tick.elapsed(substep));
+            for iteration in 0..passes {
+                let pass = Pass { substep, iteration };
+                self.each_block(&inputs, survey, tick, &mut watch, &|block, motions, context| {
+                    block.solve(motions, context, pass)
+                })?;
+                self.solve_seam(&inputs, survey, tick, pass, &mut watch)?;
+            }
+        }
+        inputs.colliders.pose_at(tick.seconds);
+        self.each_block(&inputs, survey, tick, &mut watch, &Block::finish)?;
+
+        // Everything that the commit needs is had now, while the tick can still be refused.
+        self.broken.clear();
+        memory::reserve(&mut self.broken, inputs.joints.len())?;
+        let [_, next] = &mut self.ledgers;
+        next.make_room(inputs.bodies, self.blocks.len(), self.late.len())
+    }
+
+    fn prepare(
+        &mut self,
+        inputs: &Inputs,
+        survey: &Survey,
+        tick: &Tick,
+        watch: &mut Stopwatch,
+    ) -> Result<()> {
+        let bodies = inputs.bodies;
+        let count = Layout::blocks(bodies);
+        self.field.resize(count)?;
+        memory::reserve(&mut self.blocks, count)?;
+        self.blocks.resize_with(count, Block::default);
+        for (number, block) in self.blocks.iter_mut().enumerate() {
+            block.reset(number, bodies);
+        }
+        self.seam_links.clear();
+        for (place, joint) in inputs.joints.iter().enumerate() {
+            if let Some((link, home)) = Link::new(place, joint, bodies, tick)? {
+                let links = home.map_or(&mut self.seam_links, |it| &mut self.blocks[it].links);
+                memory::push(links, link)?;
+            }
+        }
+        self.times[Stage::Constraints] += watch.lap();
+        self.each_block(inputs, survey, tick, watch, &Block::prepare)?;
+
+        let mut motions = self.field.all();
+        self.seam.reset(Layout::whole(bodies))?;
+        for block in &self.blocks {
+            self.seam.extend(&block.crossing)?;
+        }
+        self.seam.pack(&survey.discs, bodies, tick, &mut motions)?;
+        links::warm_start(&self.seam_links, &mut motions);
+        self.late.reset(bodies.len(), self.seam.len());
+        self.times[Stage::Order] += watch.lap();
+        Ok(())
+    }
+
+    fn solve_seam(
+        &mut self,
+        inputs: &Inputs,
+        survey: &mut Survey,
+        tick: &Tick,
+        pass: Pass,
+        watch: &mut Stopwatch,
+    ) -> Result<()> {
+        let mut motions = self.field.all();
+        let escaped = self.blocks.iter_mut().flat_map(|it| it.escaped.drain(..));
+        if let Some(found) = self.late.find(escaped, survey, inputs.bodies)? {
+            self.seam.extend(found)?;
+            (self.seam).pack(&survey.discs, inputs.bodies, tick, &mut motions)?;
+        }
+        if pass.iteration < tick.contact_iterations {
+            self.seam.solve(&mut motions, tick, pass.iteration);
+            self.times[Stage::Contacts] += watch.lap();
+        }
+        if pass.iteration < tick.constraint_iterations && !self.seam_links.is_empty() {
+            links::solve(&mut self.seam_links, &mut motions, tick, pass);
+            self.times[Stage::Constraints] += watch.lap();
+        }
+        Ok(())
+    }
+
+    /// Runs `work` on every block, across the threads.
+    fn each_block(
+        &mut self,
+        inputs: &Inputs,
+        survey: &Survey,
+        tick: &Tick,
+        watch: &mut Stopwatch,
+        work: &(dyn Fn(&mut Block, &mut Motions, &Context) -> Result<()> + Sync),
+    ) -> Result<()> {
+        let context = Context {
+            bodies: inputs.bodies,
+            colliders: inputs.colliders,
+            forces: inputs.forces,
+            discs: &survey.discs,
+            sifted: &survey.sifted,
+            ledger: &self.ledgers[0],
+            tick,
+            clock: watch.clock,
+        };
+        let workers = &mut vec![(); parallel::available(tick.threads)];
+        let tasks = self.blocks.iter_mut().zip(self.field.blocks());
+        parallel::try_for_each(workers, tasks, |(), (block, mut motions)| {
+            work(block, &mut motions, &context)
+        })?;
+        let spent = self.blocks.iter_mut().map(|it| std::mem::take(&mut it.times));
+        self.times.share_out(watch.lap(), spent);
+        Ok(())
+    }
+
+    /// Writes the solved tick to the bodies, and files what the next one needs to know.
+    pub fn commit(&mut self, bodies: &mut Bodies, tick: &Tick) {
+        let pinned = bodies.pinned;
+        let Self { blocks, .. } = self;
+        let (layout, late) = (Layout::whole(bodies), &self.late);
+        self.seam.each_result(0..late.first, |candidate, impulse, touching| {
+            let block = &mut blocks[layout.block_of(candidate.owner)];
+            block.page.record(candidate, impulse, touching);
+            for slot in [candidate.owner, candidate.other] {
+                blocks[layout.block_of(slot)].count_load(slot, impulse);
+            }
+        });
+
+        let columns = (bodies.positions[pinned..].chunks_mut(BLOCK))
+            .zip(bodies.previous[pinned..].chunks_mut(BLOCK))
+            .zip(bodies.velocities[pinned..].chunks_mut(BLOCK))
+            .zip(bodies.last_slots[pinned..].chunks_mut(BLOCK));
+        let tasks = blocks.iter().zip(self.field.blocks()).zip(columns);
+        parallel::for_each(tick.threads, tasks, |((block, motions), columns)| {
+            let (((positions, previous), velocities), last_slots) = columns;
+            previous.copy_from_slice(positions);
+            integrate::commit(&motions, &block.loads, positions, velocities, tick);
+            (last_slots.iter_mut().zip(block.layout.first..)).for_each(|(last, slot)| *last = slot);
+        });
+        (bodies.last_slots[..pinned].iter_mut().zip(0..)).for_each(|(last, slot)| *last = slot);
+
+        self.ledgers.swap(0, 1);
+        let ledger = &mut self.ledgers[0];
+        ledger.file(bodies, blocks.iter_mut().map(|block| &mut block.page));
+        self.seam.each_result(late.first..self.seam.len(), |candidate, _, touching| {
+            ledger.late.push(([candidate.owner, candidate.other], touching));
+        });
+        self.last_substep = tick.substep;
+    }
+
+    /// Hands each constraint its impulse for the next tick, and lists those that broke.
+    pub fn save_joints(&mut self, joints: &mut Registry<Joint>, tick: &Tick) {
+        let inner = self.blocks.iter().flat_map(|block| &block.links);
+        for link in inner.chain(&self.seam_links) {
+            if link.save(&mut joints.items[link.place], tick) {
+                self.broken.push(ConstraintHandle(joints.handles[link.place]));
+            }
+        }
+    }
+
+    /// Whether the seam has grown enough, for long enough, to have paid for arranging the bodies.
+    pub fn take_disorder(&mut self) -> bool {
+        let (pairs, bodies) = (self.late.first, self.blocks.len() * BLOCK);
+        // Bodies that arrive in no order make nearly every pair a seam from the first tick.
+        let inner: usize = self.blocks.iter().map(|block| block.contacts.len()).sum();
+        let least = self.least_seam.get_or_insert(pairs.min(inner / 4));
+        self.disorder += pairs.saturating_sub(*least);
+        let is_due = self.disorder > bodies;
+        if is_due {
+            (self.disorder, self.least_seam) = (0, None);
+        }
+        is_due
+    }
+}
+
+/// Makes room for `total` items and half as many again: the load of one block swings far more
+/// than that of the whole world, and a steady tick should not allocate.
+fn make_room<T>(buffer: &mut Vec<T>, total: usize) -> Result<()> {
+    if total <= buffer.capacity() {
+        return Ok(());
+    }
+    memory::reserve(buffer, total.saturating_add(total / 2 + 64))
+}
+
+/// Appends one item.
+#[inline]
+fn append<T>(buffer: &mut Vec<T>, item: T) -> Result<()> {
+    make_room(buffer, buffer.len() + 1)?;
+    buffer.push(item);
+    Ok(())
+}
+
+/// Sets the length and every item.
+fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, fill: T) -> Result<()> {
+    buffer.clear();
+    make_room(buffer, len)?;
+    buffer.resize(len, fill);
+    Ok(())
+}

@@ -1,0 +1,262 @@
+//! The start of a tick: pads each body's box by its travel, has the broad phase find the pairs, and
+//! sifts out those whose discs are too far apart to meet.
+
+use super::{
+    make_room,
+    motion::{BLOCK, Layout},
+    tick::Stopwatch,
+};
+use crate::{
+    Aabb, BodyHandle, BroadPhase, BroadPhaseOptions, Clock, Group, Pair, Result, Vec2,
+    WorldOptions, broad::Progress, memory, parallel, physics::bodies::Bodies,
+};
+use wide::f32x4;
+
+/// Two discs touch when their centres are at most `1 + CONTACT_SLOP` times their radii apart.
+pub const CONTACT_SLOP: f32 = 0.001;
+/// What every box is padded by, in radii, so that a nudge needs no new pairs.
+const MARGIN: f32 = 0.1;
+/// Pairs sifted at a time, on the stack.
+const RUN: usize = 256;
+/// Bodies or pairs in one task.
+const TASK: usize = 2 * BLOCK;
+
+/// A body at the start of the tick.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Disc {
+    pub center: Vec2,
+    pub radius: f32,
+    /// How far it is expected to go, and a margin.
+    pub pad: f32,
+}
+
+/// One thread's share of the pairs that may meet.
+#[derive(Default)]
+pub(crate) struct Sifted {
+    /// For each block, the pairs whose higher slot is in it.
+    pub blocks: Vec<Vec<Pair>>,
+    contacts: u64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum State {
+    #[default]
+    Idle,
+    /// Looking for the pairs of a tick of this length.
+    Pairing(f32),
+    Done(f32),
+}
+
+#[derive(Default)]
+pub(crate) struct Survey {
+    pub broad: BroadPhase,
+    pub discs: Vec<Disc>,
+    pub boxes: Vec<Aabb>,
+    /// Copies for the page, which looks at a tick after its bodies have been edited or moved.
+    pub handles: Vec<BodyHandle>,
+    pub groups: Vec<Group>,
+    pub pinned: usize,
+    pub sifted: Vec<Sifted>,
+    pub contacts: u64,
+    pub elapsed_ms: f64,
+    pub sift_ms: f64,
+    state: State,
+    /// The revisions of the bodies that the broad phase knows.
+    layout: Option<u64>,
+    pinned_revision: Option<u64>,
+}
+
+impl Survey {
+    /// Starts again with another broad phase. Indexing the old boxes for it would be wasted.
+    pub fn restart(&mut self, options: BroadPhaseOptions, clock: Clock) -> Result<()> {
+        *self = Self {
+            broad: BroadPhase::new(options)?,
+            ..Self::default()
+        };
+        self.broad.set_clock(clock);
+        Ok(())
+    }
+
+    pub fn abandon(&mut self) {
+        self.state = State::Idle;
+    }
+
+    /// Starts the survey for a tick of `seconds`, or goes on with it, for about `budget_ms`.
+    pub fn advance(
+        &mut self,
+        bodies: &Bodies,
+        options: &WorldOptions,
+        seconds: f32,
+        budget_ms: f64,
+        clock: Clock,
+    ) -> Result<Progress> {
+        let (mut watch, threads) = (Stopwatch::start(clock), options.broad_phase.threads);
+        match std::mem::take(&mut self.state) {
+            State::Done(length) if length == seconds => {
+                self.state = State::Done(length);
+                return Ok(Progress::Done);
+            }
+            State::Pairing(length) if length == seconds => {}
+            _ => {
+                self.elapsed_ms = 0.0;
+                self.pad(bodies, options.gravity, seconds, threads)?;
+                self.index(bodies)?;
+            }
+        }
+        let progress = self.broad.advance_pairs(budget_ms)?;
+        self.elapsed_ms += watch.lap();
+        if matches!(progress, Progress::Partial) {
+            self.state = State::Pairing(seconds);
+            return Ok(progress);
+        }
+        self.sift(bodies, threads)?;
+        self.sift_ms = watch.lap();
+        self.elapsed_ms += self.sift_ms;
+        self.state = State::Done(seconds);
+        Ok(progress)
+    }
+
+    fn pad(&mut self, bodies: &Bodies, gravity: Vec2, seconds: f32, threads: u32) -> Result<()> {
+        memory::resize(&mut self.discs, bodies.len(), Disc::default())?;
+        memory::resize(&mut self.boxes, bodies.len(), Aabb::default())?;
+        let statics_are_known = self.pinned_revision == Some(bodies.pinned_revision);
+        let first = if statics_are_known { bodies.pinned } else { 0 };
+        let fall = gravity.length() * seconds;
+        let tasks = (self.discs[first..].chunks_mut(TASK))
+            .zip(self.boxes[first..].chunks_mut(TASK))
+            .enumerate();
+        parallel::for_each(threads, tasks, |(task, (discs, boxes))| {
+            let first = first + task * TASK;
+            let inputs = (bodies.positions[first..].iter())
+                .zip(&bodies.velocities[first..])
+                .zip(&bodies.radii[first..])
+                .zip(first..);
+            for ((disc, aabb), (((&center, velocity), &radius), slot)) in
+                discs.iter_mut().zip(boxes).zip(inputs)
+            {
+                let seconds = if slot < bodies.pinned { 0.0 } else { seconds };
+                let pad = (velocity.length() + fall) * seconds + MARGIN * radius;
+                *disc = Disc {
+                    center,
+                    radius,
+                    pad,
+                };
+                *aabb = Aabb::around(center, Vec2::splat(radius + pad));
+            }
+        });
+        Ok(())
+    }
+
+    fn index(&mut self, bodies: &Bodies) -> Result<()> {
+        let pinned = bodies.pinned;
+        let groups = bodies.grouped.then(|| bodies.groups.split_at(pinned));
+        if cfg!(feature = "lab") {
+            let all_groups = groups.map_or(&[][..], |_| &bodies.groups);
+            copy(&mut self.groups, all_groups)?;
+            self.pinned = pinned;
+        }
+        if self.layout != Some(bodies.layout) {
+            if cfg!(feature = "lab") {
+                copy(&mut self.handles, &bodies.handles)?;
+            }
+            self.broad.renumbered();
+            self.layout = Some(bodies.layout);
+        }
+        let (fixed, moving) = self.boxes.split_at(pinned);
+        if self.pinned_revision != Some(bodies.pinned_revision) {
+            self.broad.set_static(fixed, groups.map(|groups| groups.0))?;
+            self.pinned_revision = Some(bodies.pinned_revision);
+        }
+        match groups {
+            Some((_, groups)) => self.broad.update_grouped(moving, groups),
+            None => self.broad.update(moving),
+        }
+    }
+
+    fn sift(&mut self, bodies: &Bodies, threads: u32) -> Result<()> {
+        (self.sifted).resize_with(parallel::available(threads), Sifted::default);
+        for sifted in &mut self.sifted {
+            memory::resize(&mut sifted.blocks, Layout::blocks(bodies), Vec::new())?;
+            sifted.blocks.iter_mut().for_each(Vec::clear);
+            sifted.contacts = 0;
+        }
+        let (discs, layout) = (&self.discs, Layout::whole(bodies));
+        let tasks = self.broad.found_chunks().flat_map(|it| it.chunks(TASK));
+        parallel::try_for_each(&mut self.sifted, tasks, |sifted, pairs| {
+            (pairs.chunks(RUN)).try_for_each(|pairs| sifted.take(pairs, discs, layout))
+        })?;
+        self.contacts = self.sifted.iter().map(|sifted| sifted.contacts).sum();
+        Ok(())
+    }
+
+    /// Whether two discs touched at the start of the tick.
+    pub fn touch(&self, pair: Pair) -> bool {
+        classify(&[pair; 4], &self.discs).touch != 0
+    }
+
+    /// Whether the tick already solves a pair of bodies whose groups collide.
+    pub(super) fn has(&self, pair: Pair) -> bool {
+        let [a, b] = pair.map(|slot| &self.boxes[slot as usize]);
+        a.overlaps(b) && classify(&[pair; 4], &self.discs).may_meet != 0
+    }
+}
+
+impl Sifted {
+    fn take(&mut self, pairs: &[Pair], discs: &[Disc], layout: Layout) -> Result<()> {
+        // Each pair is written, and the count moves on only if it is kept: no branch to mispredict.
+        let (mut kept, mut count) = ([[0; 2]; RUN], 0);
+        let mut sift = |four: &[Pair; 4], lanes: u32| {
+            let Verdicts { touch, may_meet } = classify(four, discs);
+            self.contacts += u64::from((touch & lanes).count_ones());
+            for (lane, &pair) in four.iter().enumerate() {
+                kept[count % RUN] = pair;
+                count += ((may_meet & lanes) >> lane & 1) as usize;
+            }
+        };
+        let (fours, rest) = pairs.as_chunks();
+        fours.iter().for_each(|four| sift(four, 0b1111));
+        if !rest.is_empty() {
+            let four = std::array::from_fn(|lane| rest[lane % rest.len()]);
+            sift(&four, (1 << rest.len()) - 1);
+        }
+        for &pair in &kept[..count] {
+            let block = &mut self.blocks[layout.block_of(pair[1])];
+            make_room(block, block.len() + 1)?;
+            block.push(pair);
+        }
+        Ok(())
+    }
+}
+
+/// One bit for each of four pairs.
+struct Verdicts {
+    touch: u32,
+    may_meet: u32,
+}
+
+#[inline(always)]
+fn classify(pairs: &[Pair; 4], discs: &[Disc]) -> Verdicts {
+    let [ax, ay, a_radius, a_pad] = columns(discs, pairs.map(|pair| pair[0]));
+    let [bx, by, b_radius, b_pad] = columns(discs, pairs.map(|pair| pair[1]));
+    let (x, y, radii) = (bx - ax, by - ay, a_radius + b_radius);
+    let within = |reach: f32x4| (x * x + y * y).simd_le(reach * reach).to_bitmask();
+    Verdicts {
+        touch: within(radii * (1.0 + CONTACT_SLOP)),
+        may_meet: within(radii + (a_pad + b_pad)),
+    }
+}
+
+/// Loads four items of four numbers each, as one vector for each of their fields.
+#[inline(always)]
+pub(super) fn columns<T: bytemuck::Pod>(items: &[T], indices: [u32; 4]) -> [f32x4; 4] {
+    let load = |lane: usize| bytemuck::cast(items[indices[lane] as usize]);
+    f32x4::transpose([load(0), load(1), load(2), load(3)])
+}
+
+pub(super) fn copy<T: Copy>(to: &mut Vec<T>, from: &[T]) -> Result<()> {
+    to.clear();
+    memory::reserve(to, from.len())?;
+    to.extend_from_slice(from);
+    Ok(())
+}

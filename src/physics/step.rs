@@ -1,0 +1,113 @@
+//! One tick from end to end: survey the pairs, solve, commit. Nothing changes before the commit.
+
+use super::{
+    Anchor, ConstraintHandle, World,
+    limits::MAX_TICK,
+    solver::{Inputs, Stage, Tick},
+};
+use crate::{Error, Result, broad::Progress, parallel};
+use std::any::Any;
+
+/// A tick shorter than this, in seconds, does nothing, like one of 0.
+const MIN_TICK: f32 = 1e-12;
+
+/// What a scene does between ticks: spawning, recycling, steering.
+pub(crate) trait Script: Any + Send {
+    fn after_tick(&mut self, world: &mut World, seconds: f32) -> Result<()>;
+}
+
+impl World {
+    /// Advances by one tick of that many seconds. A refused tick changes nothing.
+    pub fn step(&mut self, seconds: f32) -> Result<()> {
+        self.step_within(seconds, f64::INFINITY).map(drop)
+    }
+
+    /// Starts a tick or goes on with it, and pauses if finding its pairs takes over `budget_ms`.
+    pub(crate) fn step_within(&mut self, seconds: f32, budget_ms: f64) -> Result<Progress> {
+        if !(0.0..=MAX_TICK).contains(&seconds) {
+            return Err(Error::invalid(format!(
+                "the tick's length is {seconds:?}; it must be from 0 to {MAX_TICK} seconds"
+            )));
+        }
+        if seconds < MIN_TICK {
+            return Ok(Progress::Done);
+        }
+        parallel::enter(self.options.broad_phase.threads, || {
+            let progress = self.survey_within(seconds, budget_ms)?;
+            if matches!(progress, Progress::Done) {
+                self.finish_tick(seconds)?;
+            }
+            Ok(progress)
+        })
+    }
+
+    /// The first part of a tick: finds its boxes, pairs and count of contacts, and moves nothing.
+    pub(crate) fn survey_within(&mut self, seconds: f32, budget_ms: f64) -> Result<Progress> {
+        let Self { bodies, clock, .. } = self;
+        (self.survey).advance(bodies, &self.options, seconds, budget_ms, *clock)
+    }
+
+    /// Forgets an unfinished tick.
+    pub(crate) fn abandon_step(&mut self) {
+        self.survey.abandon();
+    }
+
+    fn finish_tick(&mut self, seconds: f32) -> Result<()> {
+        let (started, threads) = (self.clock.now_ms(), self.options.broad_phase.threads);
+        let tick = Tick::new(seconds, &self.options, &self.forces.items, &self.solver);
+        self.colliders.begin_tick(seconds)?;
+        let inputs = Inputs {
+            bodies: &self.bodies,
+            colliders: &mut self.colliders,
+            joints: &self.joints.items,
+            forces: &self.forces.items,
+        };
+        (self.solver).solve(inputs, &mut self.survey, &tick, self.clock)?;
+
+        self.solver.commit(&mut self.bodies, &tick);
+        self.colliders.end_tick(seconds);
+        self.commit_joints(&tick)?;
+        self.time += f64::from(seconds);
+        self.ticks += 1;
+        self.bodies_changed();
+
+        let solved = self.clock.now_ms();
+        // Order only buys speed, so a tick is not refused for want of the memory to keep it.
+        if self.solver.take_disorder() && self.arranger.arrange(&mut self.bodies, threads).is_ok() {
+            self.solver.times[Stage::Order] += self.clock.now_ms() - solved;
+        }
+        let scripted = self.run_script(seconds);
+        self.tick_ms = self.survey.elapsed_ms + self.clock.now_ms() - started;
+        self.load = self.tick_ms / (f64::from(seconds) * 1e3);
+        scripted
+    }
+
+    fn commit_joints(&mut self, tick: &Tick) -> Result<()> {
+        self.solver.save_joints(&mut self.joints, tick);
+        for joint in &mut self.joints.items {
+            if let Some(point) = joint.target.take() {
+                joint.constraint.anchor = Anchor::Point(point);
+            }
+        }
+        for index in 0..self.solver.broken.len() {
+            let broken: ConstraintHandle = self.solver.broken[index];
+            self.remove_constraint(broken)?;
+        }
+        Ok(())
+    }
+
+    fn run_script(&mut self, seconds: f32) -> Result<()> {
+        let Some(mut script) = self.script.take() else {
+            return Ok(());
+        };
+        let outcome = script.after_tick(self, seconds);
+        self.script = Some(script);
+        outcome
+    }
+
+    /// Puts the bodies in spatial order now, which spares a new scene a slow first tick.
+    pub(crate) fn arrange(&mut self) -> Result<()> {
+        self.bodies_changed();
+        (self.arranger).arrange(&mut self.bodies, self.options.broad_phase.threads)
+    }
+}

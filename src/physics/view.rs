@@ -1,0 +1,98 @@
+//! The world's insides, lent without a copy to what draws, inspects and races it.
+
+#![cfg_attr(not(feature = "lab"), allow(dead_code, reason = "scenes use only a part"))]
+
+use super::{Anchor, BodyHandle, World, body::shade, colliders::Collider};
+use crate::{Aabb, BroadPhase, Group, Result, Vec2};
+
+/// The bodies by slot. Slots change with edits and ticks; handles do not.
+pub(crate) struct Slots<'a> {
+    pub handles: &'a [BodyHandle],
+    pub positions: &'a [Vec2],
+    /// The positions a tick ago, or the present ones after a teleport.
+    pub previous: &'a [Vec2],
+    pub velocities: &'a [Vec2],
+    pub radii: &'a [f32],
+    pub groups: &'a [Group],
+    /// How many of the first slots are pinned.
+    pub pinned: usize,
+}
+
+impl Slots<'_> {
+    /// From 0 at rest towards 1 with speed.
+    #[inline]
+    pub fn shade(&self, slot: usize) -> f32 {
+        shade(self.velocities[slot], self.radii[slot])
+    }
+}
+
+/// What the last tick gave its broad phase, by broad-phase index.
+pub(crate) struct TickBoxes<'a> {
+    pub boxes: &'a [Aabb],
+    pub groups: Option<&'a [Group]>,
+    /// How many of the first boxes are static.
+    pub statics: usize,
+    pub handles: &'a [BodyHandle],
+}
+
+impl World {
+    pub(crate) fn slots(&self) -> Slots<'_> {
+        let bodies = &self.bodies;
+        Slots {
+            handles: &bodies.handles,
+            positions: &bodies.positions,
+            previous: &bodies.previous,
+            velocities: &bodies.velocities,
+            radii: &bodies.radii,
+            groups: &bodies.groups,
+            pinned: bodies.pinned,
+        }
+    }
+
+    pub(crate) fn slot_of(&self, body: BodyHandle) -> Result<usize> {
+        self.bodies.slot(body)
+    }
+
+    pub(crate) fn tick_boxes(&self) -> TickBoxes<'_> {
+        let survey = &self.survey;
+        TickBoxes {
+            boxes: &survey.boxes,
+            groups: (!survey.groups.is_empty()).then_some(&survey.groups),
+            statics: survey.pinned,
+            handles: &survey.handles,
+        }
+    }
+
+    /// The last tick's broad phase, to look at. The next tick counts on its static boxes.
+    pub(crate) fn tick_broad_phase(&mut self) -> &mut BroadPhase {
+        &mut self.survey.broad
+    }
+
+    /// Whether the `contacts` counter's test holds for two bodies.
+    pub(crate) fn touched_at_tick_start(&self, a: BodyHandle, b: BodyHandle) -> bool {
+        let handles = &self.survey.handles;
+        let index = |body: BodyHandle| {
+            let unmoved = self.bodies.slot(body).ok();
+            (unmoved.filter(|&slot| handles.get(slot) == Some(&body)))
+                .or_else(|| handles.iter().position(|&handle| handle == body))
+        };
+        (index(a).zip(index(b))).is_some_and(|(a, b)| self.survey.touch([a as u32, b as u32]))
+    }
+
+    pub(crate) fn placed_colliders(&self) -> impl Iterator<Item = &Collider> {
+        self.colliders.list.items.iter()
+    }
+
+    /// For each constraint, the slot of its body, and the slot of the other or the point of its pin.
+    pub(crate) fn constraint_ends(
+        &self,
+    ) -> impl Iterator<Item = (usize, std::result::Result<usize, Vec2>)> {
+        self.joints.items.iter().filter_map(|joint| {
+            let end = match joint.constraint.anchor {
+                Anchor::Body(other) => Ok(self.bodies.slot(other).ok()?),
+                Anchor::Point(point) => Err(point),
+            };
+            Some((self.bodies.slot(joint.constraint.body).ok()?, end))
+        })
+    }
+}

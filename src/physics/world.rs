@@ -1,0 +1,298 @@
+//! The world itself: its options, counters and hash.
+
+use super::{
+    Force, MAX_CONSTRAINTS, MAX_FORCES, Script,
+    arrange::Arranger,
+    bodies::Bodies,
+    colliders::Colliders,
+    constraints::Joint,
+    events::Events,
+    limits::{VECTOR, check_vector},
+    queries::Lookup,
+    registry::Registry,
+    solver::{Solver, Stage, Survey},
+};
+use crate::{
+    Aabb, BroadPhaseOptions, BroadPhaseStats, Clock, Error, OptionKind, OptionSpec, Options,
+    Result, Vec2, options::{integer, number, option},
+};
+
+/// The laws of a [`World`], and how hard its solver works.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, rename_all = "camelCase")
+)]
+pub struct WorldOptions {
+    /// Walls that keep the bodies in. A body meets them with its own friction and restitution.
+    pub bounds: Option<Aabb>,
+    /// The acceleration of every body.
+    pub gravity: Vec2,
+    /// The parts into which a tick is cut. More make deep piles and heavy loads stiffer.
+    pub substeps: u32,
+    /// Passes over the contacts in each substep.
+    pub contact_iterations: u32,
+    /// Passes over the constraints in each substep.
+    pub constraint_iterations: u32,
+    /// The rate, per second, at which a body slows while three or more contacts hold it up.
+    pub settling: f32,
+    /// How pairs are found. Its `threads` run the whole tick, and its `bounds` default to the walls.
+    pub broad_phase: BroadPhaseOptions,
+}
+
+impl Default for WorldOptions {
+    fn default() -> Self {
+        Self {
+            bounds: None,
+            gravity: Vec2::ZERO,
+            substeps: 8,
+            contact_iterations: 1,
+            constraint_iterations: 4,
+            settling: 2.0,
+            broad_phase: BroadPhaseOptions::default(),
+        }
+    }
+}
+
+impl Options for WorldOptions {
+    fn specs() -> &'static [OptionSpec<Self>] {
+        #[rustfmt::skip]
+        const SPECS: &[OptionSpec<WorldOptions>] = &[
+            option!(bounds, "bounds", "Bounds", "Walls that keep the bodies in.", OptionKind::Numbers { count: 4 }, optional),
+            option!(gravity, "gravity", "Gravity", "The acceleration of every body.", VECTOR),
+            option!(substeps, "substeps", "Substeps", "More make deep piles and heavy loads stiffer.", integer(1, 64)),
+            option!(contact_iterations, "contactIterations", "Contact iterations", "Passes over the contacts in each substep.", integer(1, 32)),
+            option!(constraint_iterations, "constraintIterations", "Constraint iterations", "Passes over the joints in each substep.", integer(1, 32)),
+            option!(settling, "settling", "Settling", "How fast a body slows while three contacts hold it up.", number(0.0, 100.0)),
+        ];
+        SPECS
+    }
+}
+
+impl WorldOptions {
+    fn check(&self) -> Result<()> {
+        self.validate()?;
+        check_vector("gravity", self.gravity)?;
+        let Some(bounds) = self.bounds else {
+            return Ok(());
+        };
+        bounds.validate().map_err(|error| error.about("bounds"))?;
+        check_vector("the low corner of bounds", bounds.min)?;
+        check_vector("the high corner of bounds", bounds.max)?;
+        if bounds.size().min_element() > 0.0 {
+            return Ok(());
+        }
+        Err(Error::invalid(
+            "bounds has no width or no height; each max must be above its min",
+        ))
+    }
+
+    pub(super) fn effective_broad_phase(&self) -> BroadPhaseOptions {
+        BroadPhaseOptions {
+            bounds: self.broad_phase.bounds.or(self.bounds),
+            ..self.broad_phase
+        }
+    }
+}
+
+/// What a world holds, and what its last tick cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
+#[non_exhaustive]
+pub struct WorldStats {
+    /// The broad phase's counters, for the padded boxes of the tick.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub broad: BroadPhaseStats,
+    /// Living bodies.
+    pub bodies: u64,
+    /// Pairs whose discs touched, within [`CONTACT_SLOP`](crate::CONTACT_SLOP), at the tick's start.
+    pub contacts: u64,
+    /// Colliders, not counting the walls.
+    pub colliders: u64,
+    /// Joints, springs and pins.
+    pub constraints: u64,
+    /// Ticks so far.
+    pub ticks: u64,
+    /// Time of the whole tick.
+    pub tick_ms: f64,
+    /// Time of sifting, ordering and colouring the pairs, and of keeping bodies in spatial order.
+    pub order_ms: f64,
+    /// Time of applying gravity and forces, and of moving.
+    pub integrate_ms: f64,
+    /// Time of friction and bounces on colliders.
+    pub colliders_ms: f64,
+    /// Time of contacts between bodies.
+    pub contacts_ms: f64,
+    /// Time of joints, springs and pins.
+    pub constraints_ms: f64,
+    /// Time of sweeping bodies against colliders and pushing them out.
+    pub push_out_ms: f64,
+    /// `tick_ms` over the tick's length. Above 1, the world runs slower than real time.
+    pub load: f64,
+}
+
+/// Discs that fall, collide and hang together.
+///
+/// The same calls give the same motion, to the bit, with any exact broad phase, at any thread
+/// count and on any platform.
+///
+/// ```
+/// use nearmiss::{Aabb, BodyOptions, Circle, Vec2, World, WorldOptions};
+///
+/// let mut world = World::new(WorldOptions {
+///     bounds: Some(Aabb::from_edges(0.0, 0.0, 10.0, 10.0)),
+///     gravity: Vec2::new(0.0, -20.0),
+///     ..WorldOptions::default()
+/// })?;
+/// let ball = world.add_body(Circle::new(Vec2::new(5.0, 8.0), 0.5), &BodyOptions::default())?;
+/// for _ in 0..120 {
+///     world.step(1.0 / 60.0)?;
+/// }
+/// assert!((world.body(ball)?.position.y - 0.5).abs() < 0.01);
+/// # Ok::<(), nearmiss::Error>(())
+/// ```
+pub struct World {
+    pub(super) options: WorldOptions,
+    pub(super) clock: Clock,
+    pub(super) bodies: Bodies,
+    pub(super) colliders: Colliders,
+    pub(super) joints: Registry<Joint>,
+    pub(super) forces: Registry<Force>,
+    pub(super) time: f64,
+    pub(super) ticks: u64,
+    /// A scene's behaviour, which runs after each tick.
+    pub(crate) script: Option<Box<dyn Script>>,
+
+    pub(super) survey: Survey,
+    pub(super) solver: Solver,
+    pub(super) arranger: Arranger,
+    pub(super) lookup: Lookup,
+    pub(super) events: Events,
+    pub(super) tick_ms: f64,
+    pub(super) load: f64,
+}
+
+impl World {
+    /// An empty world. Refuses options that are out of range.
+    pub fn new(options: WorldOptions) -> Result<Self> {
+        let mut world = Self {
+            options: WorldOptions::default(),
+            clock: Clock::default(),
+            bodies: Bodies::new(),
+            colliders: Colliders::new(),
+            joints: Registry::new("constraint", "constraints", MAX_CONSTRAINTS),
+            forces: Registry::new("force", "forces", MAX_FORCES),
+            time: 0.0,
+            ticks: 0,
+            script: None,
+            survey: Survey::default(),
+            solver: Solver::default(),
+            arranger: Arranger::default(),
+            lookup: Lookup::default(),
+            events: Events::default(),
+            tick_ms: 0.0,
+            load: 0.0,
+        };
+        world.set_options(options)?;
+        Ok(world)
+    }
+
+    /// The options in force.
+    pub fn options(&self) -> &WorldOptions {
+        &self.options
+    }
+
+    /// Changes the options and keeps everything else.
+    pub fn set_options(&mut self, options: WorldOptions) -> Result<()> {
+        options.check()?;
+        let broad_phase = options.effective_broad_phase();
+        broad_phase.check()?;
+        if broad_phase != *self.survey.broad.options() {
+            self.survey.restart(broad_phase, self.clock)?;
+        }
+        self.colliders.set_bounds(options.bounds);
+        self.options = options;
+        self.bodies_changed();
+        Ok(())
+    }
+
+    /// Sets the source of the times in [`stats`](Self::stats).
+    pub fn set_clock(&mut self, clock: Clock) {
+        self.clock = clock;
+        self.survey.broad.set_clock(clock);
+    }
+
+    /// The simulated seconds so far.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// The counters.
+    pub fn stats(&self) -> WorldStats {
+        let times = &self.solver.times;
+        WorldStats {
+            broad: self.survey.broad.stats(),
+            bodies: self.len() as u64,
+            contacts: self.survey.contacts,
+            colliders: self.colliders.list.items.len() as u64,
+            constraints: self.joints.items.len() as u64,
+            ticks: self.ticks,
+            tick_ms: self.tick_ms,
+            order_ms: times[Stage::Order],
+            integrate_ms: times[Stage::Integrate],
+            colliders_ms: times[Stage::Colliders],
+            contacts_ms: times[Stage::Contacts],
+            constraints_ms: times[Stage::Constraints],
+            push_out_ms: times[Stage::PushOut],
+            load: self.load,
+        }
+    }
+
+    /// Sixteen hex digits that stand for the place, velocity and size of every body, and the place
+    /// of every collider. Equal runs give equal hashes within a release.
+    pub fn hash(&self) -> String {
+        let mut hash = self.len() as u64;
+        let mut absorb = |vector: Vec2| {
+            // Platforms differ on the sign of a zero, which adding a zero removes.
+            let bits: [u32; 2] = bytemuck::cast(vector + Vec2::ZERO);
+            hash ^= u64::from(bits[0]) << 32 | u64::from(bits[1]);
+            hash = hash.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            hash ^= hash >> 29;
+        };
+        for slot in self.bodies.in_order() {
+            absorb(self.bodies.positions[slot]);
+            absorb(self.bodies.velocities[slot]);
+            absorb(Vec2::splat(self.bodies.radii[slot]));
+        }
+        for collider in &self.colliders.list.items {
+            absorb(collider.rest.position);
+            absorb(collider.rest.rotation);
+        }
+        format!("{hash:016x}")
+    }
+
+    /// Drops what was worked out from the bodies' present places.
+    pub(super) fn bodies_changed(&mut self) {
+        self.abandon_step();
+        self.lookup.is_current = false;
+    }
+
+    /// The source of the times, for a scene that replaces its world.
+    pub(crate) fn clock(&self) -> Clock {
+        self.clock
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (formatter.debug_struct("World"))
+            .field("options", &self.options)
+            .field("len", &self.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,102 @@
+//! The list of scenes: each one's name, explanation and recipe.
+
+use super::{crowds, games, jointed, machines, observers, piles, rain, set::Recipe};
+use crate::options::choices;
+
+/// Declares the enum and the table of recipes from one list, so that they cannot drift apart.
+macro_rules! catalog {
+    ($($(#[$marker:meta])* $variant:ident($name:literal, $label:literal, $recipe:path, $help:literal),)+) => {
+        choices! {
+            /// A ready-made world, for [`World::from_scene`](crate::World::from_scene).
+            Scene, "scene" { $($(#[$marker])* $variant($name, $label, $help),)+ }
+        }
+
+        static RECIPES: &[&Recipe] = &[$(&$recipe),+];
+        static INFOS: &[SceneInfo] = &[$(SceneInfo {
+            scene: Scene::$variant,
+            name: $name,
+            label: $label,
+            summary: $help,
+            options: $recipe.options,
+            bodies: $recipe.bodies,
+            max_bodies: $recipe.max_bodies,
+        }),+];
+    };
+}
+
+catalog! {
+    #[default]
+    Gas("gas", "Gas", crowds::GAS,
+        "Elastic bodies, spread evenly, with no gravity: a grid at its best."),
+    Pile("pile", "Pile", piles::PILE,
+        "Bodies fall and settle. Each touches several others, so the solver is the main cost."),
+    Rain("rain", "Rain", rain::RAIN,
+        "Drops bounce off a big circle, whose range query tests only the few near it."),
+    Clusters("clusters", "Clusters", crowds::CLUSTERS,
+        "Swarms in a huge, empty world. Trees and sparse grids skip the gaps; a bounded grid pays for them."),
+    MixedSizes("mixed-sizes", "Mixed sizes", crowds::MIXED_SIZES,
+        "Dust among giants. No one cell size suits both, while a box tree does not care."),
+    Line("line", "One long line", crowds::LINE,
+        "A narrow tube. One sorted axis is all that sweep needs; a quadtree splits empty space."),
+    OneSpot("one-spot", "One spot", crowds::ONE_SPOT,
+        "Everything starts on one point. Every pair overlaps, so nothing beats brute force until they part."),
+    Level("level", "Static level", games::LEVEL,
+        "A few movers among pinned walls, which are indexed once and never paired with each other."),
+    BulletHell("bullet-hell", "Bullet hell", games::BULLET_HELL,
+        "Bullets hit enemies and pass through each other. Groups spare the broad phase those pairs."),
+    Observers("observers", "Observers", observers::OBSERVERS,
+        "Each observer asks who is within its radius, and counts who enters and leaves, as a game server does."),
+    Galton("galton", "Galton board", machines::GALTON,
+        "Grains bounce through rows of pegs into bins. A grain pays only for the pegs near it."),
+    Hourglass("hourglass", "Hourglass", machines::HOURGLASS,
+        "One shape subtracted from another. It turns over when the sand has run out."),
+    Drum("drum", "Turning drum", machines::DRUM,
+        "A turning collider lifts the grains by friction and paddles, until they avalanche."),
+    Bridge("bridge", "Rope bridge", jointed::BRIDGE,
+        "A chain of distance joints sags under falling grains."),
+    SoftShapes("soft-shapes", "Soft shapes", jointed::SOFT_SHAPES,
+        "Bodies braced with springs squash, wobble and spring back."),
+    ReferencePile("reference-pile", "Reference pile", piles::REFERENCE,
+        "The benchmark: equal discs with no friction or bounce, 10,000 of them in a box 205 wide."),
+}
+
+/// What a program or a page needs to know to offer a scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(rename_all = "camelCase")
+)]
+#[non_exhaustive]
+pub struct SceneInfo {
+    /// The scene.
+    pub scene: Scene,
+    /// Its name in JS and in links.
+    pub name: &'static str,
+    /// Its name as a person reads it.
+    pub label: &'static str,
+    /// One line on what it shows.
+    pub summary: &'static str,
+    /// The names of the [`SceneOptions`](super::SceneOptions) that have an effect on it.
+    pub options: &'static [&'static str],
+    /// A good number of bodies to begin with.
+    pub bodies: u32,
+    /// It makes no more bodies than this, whatever is asked.
+    pub max_bodies: u32,
+}
+
+/// Every scene.
+pub fn scenes() -> &'static [SceneInfo] {
+    INFOS
+}
+
+impl Scene {
+    /// Its label, explanation and options.
+    pub fn info(self) -> &'static SceneInfo {
+        &INFOS[self as usize]
+    }
+
+    pub(super) fn recipe(self) -> &'static Recipe {
+        RECIPES[self as usize]
+    }
+}

@@ -1,0 +1,159 @@
+//! Grains in machines made of signed distance fields. Lengths are in heights of the view.
+
+use super::{
+    piles::PILE,
+    set::{Recipe, Set, view_to_scale},
+};
+use crate::{Aabb, ColliderOptions, Result, Shape, Vec2, World};
+use std::f32::consts::PI;
+
+/// A scene of grains that gravity drives.
+pub(super) const MACHINE: Recipe = Recipe {
+    options: &["bodies", "seed", "size", "spread"],
+    bodies: 1500,
+    max_bodies: 30_000,
+    ..PILE
+};
+
+fn material(friction: f32, restitution: f32) -> ColliderOptions {
+    ColliderOptions {
+        friction,
+        restitution,
+        ..ColliderOptions::default()
+    }
+}
+
+fn bar(set: &Set, [x, y]: [f32; 2], [to_x, to_y]: [f32; 2], radius: f32) -> Shape {
+    Shape::Capsule {
+        from: set.at(x, y),
+        to: set.at(to_x, to_y),
+        radius,
+    }
+}
+
+fn region(set: &Set, half_width: f32, bottom: f32, top: f32) -> Aabb {
+    Aabb::new(set.at(-half_width, bottom), set.at(half_width, top))
+}
+
+/// Whether nearly all bodies are below a height.
+fn has_run_out(world: &World, height: f32) -> bool {
+    let above = world.slots().positions.iter().filter(|it| it.y > height);
+    above.count() * 100 <= world.len()
+}
+
+/// Seconds for which a machine that has run out is left to be looked at.
+const PAUSE: f32 = 3.0;
+
+pub(super) const GALTON: Recipe = Recipe {
+    view: |options| view_to_scale(options, 0.05, 0.9, 100.0),
+    furnish: build_board,
+    body: |set, index| set.heaped(region(set, 0.44, 0.39, 0.5), index, 0.0, 0.2),
+    direct: |set, world, seconds| {
+        if has_run_out(world, set.at(0.0, -0.15).y) {
+            set.timer += seconds;
+        }
+        if set.timer < PAUSE { Ok(()) } else { set.start_over(world) }
+    },
+    ..MACHINE
+};
+
+fn build_board(set: &mut Set, world: &mut World) -> Result<()> {
+    const PITCH: f32 = 0.045;
+    let (smooth, thin) = (material(0.0, 0.2), 0.003 * set.height());
+    for side in [-1.0, 1.0] {
+        let chute = bar(set, [0.45 * side, 0.38], [0.024 * side, 0.24], 1.5 * thin);
+        set.add_prop(world, chute, &smooth)?;
+    }
+    for column in -9..=9 {
+        let x = column as f32 * PITCH;
+        set.add_prop(world, bar(set, [x, -0.5], [x, -0.19], thin), &smooth)?;
+        for row in 0..10 {
+            let center = set.at(x + 0.5 * PITCH * (row % 2) as f32, 0.19 - 0.038 * row as f32);
+            if center.x < set.at(0.42, 0.0).x {
+                let radius = 3.0 * thin;
+                set.add_prop(world, Shape::Circle { center, radius }, &smooth)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(super) const HOURGLASS: Recipe = Recipe {
+    view: |options| view_to_scale(options, 0.05, 1.05, 60.0),
+    is_live: false,
+    furnish: build_hourglass,
+    body: |set, index| set.heaped(region(set, 0.2, 0.19, 0.4), index, 0.15, 0.0),
+    direct: turn_hourglass,
+    ..MACHINE
+};
+
+fn build_hourglass(set: &mut Set, world: &mut World) -> Result<()> {
+    let neck = (3.0 * set.options.size / set.height()).max(0.018);
+    let right = [[0.21, -0.41], [0.21, -0.19], [neck, 0.0], [0.21, 0.19], [0.21, 0.41]];
+    let side = |sign: f32| right.map(|[x, y]| set.at(x, y) * sign);
+    let frame = Shape::Box {
+        center: Vec2::ZERO,
+        half_size: set.at(0.235, 0.435),
+        angle: 0.0,
+        rounding: 0.03 * set.height(),
+    };
+    let points = [side(1.0), side(-1.0)].concat();
+    let glass = Shape::Subtraction {
+        shapes: vec![frame, Shape::Polygon { points }],
+        smooth: 0.0,
+    };
+    set.add_prop(world, glass, &material(0.15, 0.0))
+}
+
+fn turn_hourglass(set: &mut Set, world: &mut World, seconds: f32) -> Result<()> {
+    let Some((glass, mut options)) = set.main_prop(world) else {
+        return Ok(());
+    };
+    if set.timer > 0.0 || has_run_out(world, 0.0) {
+        set.timer += seconds;
+    }
+    // Slowly enough that the sand is not flung outwards.
+    let duration = 2.0 * (set.height() / set.weight()).sqrt();
+    let progress = ((set.timer - PAUSE) / duration).clamp(0.0, 1.0);
+    if progress == 0.0 {
+        return Ok(());
+    }
+    // A carved glass is not the same both ways up, so the half turns are counted.
+    let half_turns = ((options.angle / PI - 0.5 * progress + 0.25) as u32) as f32;
+    options.angle = PI * (half_turns + progress * progress * (3.0 - 2.0 * progress));
+    if progress == 1.0 {
+        set.timer = 0.0;
+    }
+    world.move_collider(glass, options.position, options.angle)
+}
+
+pub(super) const DRUM: Recipe = Recipe {
+    options: &["bodies", "seed", "size", "spread", "speed"],
+    view: |options| view_to_scale(options, 0.17, 1.05, 20.0),
+    furnish: build_drum,
+    body: |set, index| set.heaped(region(set, 0.29, -0.29, 0.29), index, 0.4, 0.0),
+    ..MACHINE
+};
+
+fn build_drum(set: &mut Set, world: &mut World) -> Result<()> {
+    let disc = |radius: f32| Shape::Circle {
+        center: Vec2::ZERO,
+        radius: radius * set.height(),
+    };
+    let mut shapes = vec![Shape::Subtraction {
+        shapes: vec![disc(0.48), disc(0.45)],
+        smooth: 0.0,
+    }];
+    for [x, y] in [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]] {
+        let radius = 0.012 * set.height();
+        shapes.push(bar(set, [0.35 * x, 0.35 * y], [0.45 * x, 0.45 * y], radius));
+    }
+    let smooth = 0.015 * set.height();
+    // A quarter of the spin at which the grains would stick to the rim.
+    let spin = 0.25 * (set.weight() / (0.45 * set.height())).sqrt() * set.options.speed;
+    let options = ColliderOptions {
+        spin,
+        ..material(0.8, 0.0)
+    };
+    set.add_prop(world, Shape::Union { shapes, smooth }, &options)
+}

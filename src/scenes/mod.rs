@@ -1,0 +1,22 @@
+//! Seeded scenes and box workloads: one set for the page, the tests and the benchmarks.
+//!
+//! A scene is a [`World`](crate::World) with a script. To add one, write its `Recipe` and give it a
+//! line in `catalog.rs`.
+
+mod catalog;
+mod crowds;
+mod director;
+mod games;
+mod jointed;
+mod machines;
+mod observers;
+mod options;
+mod piles;
+mod rain;
+#[cfg(feature = "lab")]
+pub(crate) mod sandbox;
+mod set;
+
+pub use catalog::{Scene, SceneInfo, scenes};
+pub use observers::Observer;
+pub use options::SceneOptions;

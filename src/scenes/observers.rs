@@ -1,0 +1,71 @@
+//! Areas of interest: who is near each observer, and who has come and gone.
+
+use super::{
+    crowds::GAS,
+    set::{Recipe, Set},
+};
+use crate::{BodyHandle, Circle, Result, Vec2, World, memory, physics::rotation};
+
+/// One watcher of the `observers` scene.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Observer {
+    /// Its area of interest.
+    pub circle: Circle,
+    /// The bodies that reach into it, in ascending order.
+    pub inside: Vec<BodyHandle>,
+    /// How many times a body has entered it, counting those that it began with.
+    pub entered: u64,
+    /// How many times a body has left it.
+    pub left: u64,
+}
+
+pub(super) const OBSERVERS: Recipe = Recipe {
+    options: &[
+        "bodies",
+        "seed",
+        "size",
+        "spread",
+        "density",
+        "speed",
+        "observers",
+    ],
+    direct: watch,
+    ..GAS
+};
+
+impl World {
+    /// The observers of the `observers` scene, as of the last tick. Other worlds have none.
+    pub fn observers(&self) -> &[Observer] {
+        self.director().map_or(&[], |it| &it.set.observers)
+    }
+}
+
+fn watch(set: &mut Set, world: &mut World, seconds: f32) -> Result<()> {
+    set.timer += seconds * set.options.speed;
+    let (count, height) = (set.options.observers as usize, set.height());
+    memory::resize(&mut set.observers, count, Observer::default())?;
+    for (number, observer) in set.observers.iter_mut().enumerate() {
+        // Each wanders along a Lissajous curve of its own.
+        let (number, time) = (number as f32, set.timer);
+        let radius = height * (0.08 + 0.02 * (number % 4.0));
+        let x = rotation(2.4 * number + time * (0.11 + 0.013 * number)).x;
+        let y = rotation(1.1 * number + time * (0.17 - 0.007 * number)).y;
+        observer.circle = Circle::new(Vec2::new(x, y) * (set.view.max - radius), radius);
+        observer.see(world.query_circle(observer.circle)?)?;
+    }
+    Ok(())
+}
+
+impl Observer {
+    fn see(&mut self, now: &[BodyHandle]) -> Result<()> {
+        let was_inside = |body: &&BodyHandle| self.inside.binary_search(body).is_ok();
+        let stayed = now.iter().filter(was_inside).count();
+        self.entered += (now.len() - stayed) as u64;
+        self.left += (self.inside.len() - stayed) as u64;
+        self.inside.clear();
+        memory::reserve(&mut self.inside, now.len())?;
+        self.inside.extend_from_slice(now);
+        Ok(())
+    }
+}

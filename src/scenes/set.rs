@@ -1,0 +1,226 @@
+//! What a scene is made from: its recipe, and the set on which the recipe works.
+
+use super::{Observer, SceneOptions, options::USUAL_SIZE};
+use crate::{
+    Aabb, Body, BodyHandle, BodyOptions, Circle, ColliderHandle, ColliderOptions, Options, Result,
+    Shape, Vec2, World, memory, physics::rotation,
+};
+use fastrand::Rng;
+use std::f32::consts::{FRAC_PI_4, TAU};
+
+/// The most of a world that bodies are made to cover, whatever their size and density.
+const MAX_FILL: f32 = 0.55;
+/// Gravity in the scenes that have it, in diameters a second squared.
+pub(super) const GRAVITY: f32 = 20.0;
+/// The shape of most views, width over height.
+pub(super) const WIDE: f32 = 1.6;
+
+pub(super) struct Recipe {
+    /// See `SceneInfo`.
+    pub options: &'static [&'static str],
+    pub bodies: u32,
+    pub max_bodies: u32,
+    /// The part of the plane in which it plays.
+    pub view: fn(&SceneOptions) -> Aabb,
+    pub has_walls: bool,
+    /// The downward acceleration.
+    pub gravity: fn(&Set) -> f32,
+    pub substeps: u32,
+    /// Whether it can grow and shrink as it runs. If not, it starts again.
+    pub is_live: bool,
+    /// Adds its colliders, forces and jointed bodies.
+    pub furnish: fn(&mut Set, &mut World) -> Result<()>,
+    /// Makes loose body number `index`.
+    pub body: fn(&mut Set, u32) -> Body,
+    /// Runs after each tick of that many seconds.
+    pub direct: fn(&mut Set, &mut World, f32) -> Result<()>,
+}
+
+/// A running scene.
+pub(super) struct Set {
+    pub recipe: &'static Recipe,
+    pub options: SceneOptions,
+    pub view: Aabb,
+    pub random: Rng,
+    /// The colliders that the scene itself added.
+    pub props: Vec<ColliderHandle>,
+    /// Seconds of the present act, or whatever else the scene counts up.
+    pub timer: f32,
+    pub observers: Vec<Observer>,
+    /// Scratch for `pick`.
+    pub picked: Vec<BodyHandle>,
+}
+
+/// The options as a recipe sees them: capped, and with defaults for those that it does not list.
+pub(super) fn effective(recipe: &Recipe, asked: &SceneOptions) -> Result<SceneOptions> {
+    asked.validate()?;
+    let mut options = SceneOptions::default();
+    for name in recipe.options {
+        options.set(name, &asked.get(name)?)?;
+    }
+    options.bodies = options.bodies.min(recipe.max_bodies);
+    Ok(options)
+}
+
+/// A view around the origin, of which bodies of the usual size and density cover `fill`.
+pub(super) fn view_filled(options: &SceneOptions, fill: f32, aspect: f32) -> Aabb {
+    let usual = USUAL_SIZE * USUAL_SIZE / (fill * options.density);
+    let each = FRAC_PI_4 * usual.max(options.size * options.size / MAX_FILL);
+    let height = (options.bodies as f32 * each / aspect).sqrt();
+    around_origin(height.max(4.0 * options.size), aspect)
+}
+
+/// A view for a machine, which keeps its proportions to the bodies and needs `least` diameters.
+pub(super) fn view_to_scale(options: &SceneOptions, fill: f32, aspect: f32, least: f32) -> Aabb {
+    let height = (options.bodies as f32 * FRAC_PI_4 / (fill * aspect)).sqrt();
+    around_origin(height.max(least) * options.size, aspect)
+}
+
+fn around_origin(height: f32, aspect: f32) -> Aabb {
+    Aabb::around(Vec2::ZERO, Vec2::new(height * aspect, height) * 0.5)
+}
+
+/// Place number `index` of `count`, in staggered rows from the bottom of a region up. They are
+/// `pitch` apart, or closer if they would not fit.
+pub(super) fn lattice(region: Aabb, pitch: f32, count: u32, index: u32) -> Vec2 {
+    let size = region.size();
+    let pitch = pitch.min((size.x * size.y / count as f32).sqrt());
+    let columns = ((size.x / pitch - 0.5) as u32).max(1);
+    let rise = pitch.min(size.y / count.div_ceil(columns) as f32);
+    let (column, row) = (index % columns, index / columns);
+    let across = column as f32 + 0.5 + 0.5 * (row % 2) as f32;
+    region.min + Vec2::new(across * size.x / (columns as f32 + 0.5), (row as f32 + 0.5) * rise)
+}
+
+/// A body that neither slows nor sticks.
+pub(super) fn elastic(position: Vec2, radius: f32, velocity: Vec2) -> Body {
+    let mut body = grain(position, radius, 0.0, 1.0);
+    body.options.velocity = velocity;
+    body
+}
+
+/// A body at rest.
+pub(super) fn grain(position: Vec2, radius: f32, friction: f32, restitution: f32) -> Body {
+    let options = BodyOptions {
+        friction,
+        restitution,
+        ..BodyOptions::default()
+    };
+    Body {
+        position,
+        radius,
+        options,
+    }
+}
+
+pub(super) fn add(world: &mut World, body: &Body) -> Result<BodyHandle> {
+    world.add_body(Circle::new(body.position, body.radius), &body.options)
+}
+
+impl Set {
+    pub fn new(recipe: &'static Recipe, options: SceneOptions) -> Self {
+        Self {
+            recipe,
+            options,
+            view: (recipe.view)(&options),
+            random: Rng::with_seed(options.seed.into()),
+            props: Vec::new(),
+            timer: 0.0,
+            observers: Vec::new(),
+            picked: Vec::new(),
+        }
+    }
+
+    pub fn height(&self) -> f32 {
+        self.view.size().y
+    }
+
+    /// The usual gravity.
+    pub fn weight(&self) -> f32 {
+        GRAVITY * self.options.size
+    }
+
+    /// A random number from -1 to 1.
+    pub fn signed(&mut self) -> f32 {
+        self.random.f32() * 2.0 - 1.0
+    }
+
+    pub fn direction(&mut self) -> Vec2 {
+        rotation(self.random.f32() * TAU)
+    }
+
+    /// A random point of the view, at least `inset` from its edges.
+    pub fn point(&mut self, inset: f32) -> Vec2 {
+        let reach = (self.view.size() * 0.5 - inset).max(Vec2::ZERO);
+        self.view.center() + Vec2::new(self.signed(), self.signed()) * reach
+    }
+
+    /// A random radius, by the size and its spread.
+    pub fn radius(&mut self) -> f32 {
+        0.5 * self.options.size + self.signed() * self.radius_spread()
+    }
+
+    fn radius_spread(&self) -> f32 {
+        0.375 * self.options.size * self.options.spread
+    }
+
+    /// A random velocity of about `speed` of the usual diameters a second.
+    pub fn velocity(&mut self, speed: f32) -> Vec2 {
+        let speed = speed * USUAL_SIZE * self.options.speed;
+        self.direction() * (speed * (0.5 + self.random.f32()))
+    }
+
+    /// Grain number `index` of a heap that starts in `region`.
+    pub fn heaped(&mut self, region: Aabb, index: u32, friction: f32, restitution: f32) -> Body {
+        let pitch = 1.02 * (self.options.size + 2.0 * self.radius_spread());
+        let jitter = Vec2::X * (0.01 * pitch * self.signed());
+        let position = lattice(region, pitch, self.options.bodies, index) + jitter;
+        grain(position, self.radius(), friction, restitution)
+    }
+
+    /// A point given in heights of the view.
+    pub fn at(&self, x: f32, y: f32) -> Vec2 {
+        Vec2::new(x, y) * self.height()
+    }
+
+    pub fn add_prop(&mut self, world: &mut World, shape: Shape, options: &ColliderOptions) -> Result<()> {
+        let prop = world.add_collider(shape, options)?;
+        memory::push(&mut self.props, prop)
+    }
+
+    /// The scene's first collider, unless it has been removed.
+    pub fn main_prop(&self, world: &World) -> Option<(ColliderHandle, ColliderOptions)> {
+        let &prop = self.props.first()?;
+        Some((prop, *world.collider(prop).ok()?.1))
+    }
+
+    /// Lists in `picked` the moving bodies whose centres are outside a region.
+    pub fn pick_outside(&mut self, world: &World, region: Aabb) -> Result<()> {
+        let slots = world.slots();
+        self.picked.clear();
+        memory::reserve(&mut self.picked, world.len())?;
+        for (&position, &body) in slots.positions.iter().zip(slots.handles).skip(slots.pinned) {
+            if !region.contains(&Aabb::new(position, position)) {
+                self.picked.push(body);
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts every body back where the recipe starts it.
+    pub fn start_over(&mut self, world: &mut World) -> Result<()> {
+        self.timer = 0.0;
+        self.pick_outside(world, Aabb::NOTHING)?;
+        for index in 0..self.picked.len() {
+            let fresh = (self.recipe.body)(self, index as u32 % self.options.bodies);
+            launch(world, self.picked[index], fresh.position, fresh.options.velocity)?;
+        }
+        Ok(())
+    }
+}
+
+/// Recycles a body.
+pub(super) fn launch(world: &mut World, body: BodyHandle, from: Vec2, velocity: Vec2) -> Result<()> {
+    world.set_position(body, from)?;
+    world.set_velocity(body, velocity)
+}
