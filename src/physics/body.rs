@@ -2,12 +2,13 @@
 
 use super::{
     World,
-    limits::{
-        BITS, FRICTION, MIN_RADIUS, RESTITUTION, VECTOR, check_from, check_vector,
-    },
+    limits::{BITS, FRICTION, MIN_RADIUS, RESTITUTION, VECTOR, check_from, check_vector},
     registry::handle,
 };
-use crate::{Circle, Group, OptionSpec, Options, Result, Vec2, memory, options::{number, option}};
+use crate::{
+    Circle, Group, OptionSpec, Options, Result, Vec2, memory,
+    options::{number, option},
+};
 
 handle! {
     /// Names a body for as long as it lives, and nothing after that.

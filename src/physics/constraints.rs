@@ -5,7 +5,10 @@ use super::{
     limits::{MAX_MAGNITUDE, check_vector},
     registry::handle,
 };
-use crate::{Error, OptionSpec, Options, Result, Vec2, options::{number, option}};
+use crate::{
+    Error, OptionSpec, Options, Result, Vec2,
+    options::{number, option},
+};
 
 handle! {
     /// Names a joint, a spring or a pin.

@@ -71,7 +71,8 @@ impl Events {
         sightings.clear();
         for (ledger, if_touched, if_held) in [(before, 0, HELD_BEFORE), (last, TOUCHED, HELD_NOW)] {
             read(ledger, &mut |[a, b], touching| {
-                let seen = if_touched * u128::from(touching.ever()) + if_held * u128::from(touching.now());
+                let seen =
+                    if_touched * u128::from(touching.ever()) + if_held * u128::from(touching.now());
                 match seen {
                     0 => Ok(()),
                     _ => memory::push(sightings, u128::from(a) << 64 | u128::from(b) << 32 | seen),

@@ -128,7 +128,11 @@ fn combine(at: Vec2, shapes: &[Shape], smooth: f32, [first, rest]: [f32; 2]) -> 
 
 fn rectangle(at: Vec2, half_size: Vec2) -> Sample {
     let beyond = at.abs() - half_size;
-    let side = if beyond.x > beyond.y { Vec2::X } else { Vec2::Y };
+    let side = if beyond.x > beyond.y {
+        Vec2::X
+    } else {
+        Vec2::Y
+    };
     let mut sample = if beyond.x > 0.0 && beyond.y > 0.0 {
         Sample::from_point(beyond, side)
     } else {
@@ -179,7 +183,15 @@ fn polygon(at: Vec2, points: &[Vec2]) -> Sample {
         area += side;
         from = to;
     }
-    let clockwise_edge = if area > 0.0 { -nearest_edge } else { nearest_edge };
+    let clockwise_edge = if area > 0.0 {
+        -nearest_edge
+    } else {
+        nearest_edge
+    };
     let sample = off_segment(nearest, clockwise_edge);
-    sample.signed(if inside && sample.distance > 1e-18 { -1.0 } else { 1.0 })
+    sample.signed(if inside && sample.distance > 1e-18 {
+        -1.0
+    } else {
+        1.0
+    })
 }

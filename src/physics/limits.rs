@@ -1,6 +1,9 @@
 //! How many things a world holds, and how large its numbers may be.
 
-use crate::{Error, OptionKind, Result, Vec2, options::{integer, number}};
+use crate::{
+    Error, OptionKind, Result, Vec2,
+    options::{integer, number},
+};
 
 /// The most bodies in one world.
 pub const MAX_BODIES: usize = 2_000_000;

@@ -90,7 +90,12 @@ impl World {
 
     /// The index of the bodies' present boxes, by slot.
     pub(crate) fn query_broad_phase(&mut self) -> Result<&mut BroadPhase> {
-        let Lookup { broad, boxes, is_current, .. } = &mut self.lookup;
+        let Lookup {
+            broad,
+            boxes,
+            is_current,
+            ..
+        } = &mut self.lookup;
         if !*is_current {
             let options = BroadPhaseOptions {
                 cheats: BroadPhaseOptions::default().cheats,
@@ -135,7 +140,9 @@ impl World {
             Query::Circle(circle) => {
                 circle.validate()?;
                 let reach = f64::from(circle.radius);
-                collect(circle.bounds(), &|disc| to_rim(disc, circle.center) <= reach)?;
+                collect(circle.bounds(), &|disc| {
+                    to_rim(disc, circle.center) <= reach
+                })?;
             }
             Query::Point(point) => {
                 check_finite("the point", point)?;

@@ -90,7 +90,11 @@ impl Shape {
             Self::HalfPlane { point, normal } => {
                 check_vector("the half-plane's point", point)?;
                 check_vector("the half-plane's normal", normal)?;
-                check_from("the length of the half-plane's normal", normal.length(), 1e-15)
+                check_from(
+                    "the length of the half-plane's normal",
+                    normal.length(),
+                    1e-15,
+                )
             }
             Self::Polygon { ref points } if points.len() < 3 => Err(Error::invalid(format!(
                 "the polygon has {} points; it needs at least 3",
@@ -132,9 +136,11 @@ impl Shape {
                 .iter()
                 .fold(Aabb::NOTHING, |all, &point| all.union(&around(point))),
             // However many shapes blend, they swell by less than the width of the blend.
-            Self::Union { ref shapes, smooth } => shapes.iter().fold(Aabb::NOTHING, |all, shape| {
-                all.union(&shape.bounds(margin + smooth))
-            }),
+            Self::Union { ref shapes, smooth } => {
+                shapes.iter().fold(Aabb::NOTHING, |all, shape| {
+                    all.union(&shape.bounds(margin + smooth))
+                })
+            }
             Self::Intersection { ref shapes, .. } => {
                 let common = shapes.iter().fold(Aabb::EVERYTHING, |common, shape| {
                     common.intersection(&shape.bounds(margin))

@@ -1,6 +1,9 @@
 //! The world's insides, lent without a copy to what draws, inspects and races it.
 
-#![cfg_attr(not(feature = "lab"), allow(dead_code, reason = "scenes use only a part"))]
+#![cfg_attr(
+    not(feature = "lab"),
+    allow(dead_code, reason = "scenes use only a part")
+)]
 
 use super::{Anchor, BodyHandle, World, body::shade, colliders::Collider};
 use crate::{Aabb, BroadPhase, Group, Result, Vec2};

@@ -14,7 +14,8 @@ use super::{
 };
 use crate::{
     Aabb, BroadPhaseOptions, BroadPhaseStats, Clock, Error, OptionKind, OptionSpec, Options,
-    Result, Vec2, options::{integer, number, option},
+    Result, Vec2,
+    options::{integer, number, option},
 };
 
 /// The laws of a [`World`], and how hard its solver works.

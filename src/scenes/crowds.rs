@@ -63,7 +63,11 @@ pub(super) const ONE_SPOT: Recipe = Recipe {
     body: |set, _| grain(Vec2::ZERO, set.radius(), 0.0, 0.0),
     direct: |set, world, seconds| {
         set.timer += seconds;
-        if set.timer < PARTING { Ok(()) } else { set.start_over(world) }
+        if set.timer < PARTING {
+            Ok(())
+        } else {
+            set.start_over(world)
+        }
     },
     ..GAS
 };
@@ -103,7 +107,9 @@ fn herd(set: &Set, world: &mut World) -> Result<()> {
     for slot in 0..world.len() {
         let slots = world.slots();
         let (position, velocity) = (slots.positions[slot], slots.velocities[slot]);
-        let cell = ((position - set.view.min) * cells_per_unit).as_uvec2().min(grid - 1);
+        let cell = ((position - set.view.min) * cells_per_unit)
+            .as_uvec2()
+            .min(grid - 1);
         let out = position - centers[(cell.y * columns + cell.x) as usize];
         if out.length_squared() > radius * radius && out.dot(velocity) > 0.0 {
             world.set_velocity(slots.handles[slot], velocity.reflect(out / out.length()))?;

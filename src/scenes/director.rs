@@ -87,7 +87,11 @@ impl World {
         }
         self.direct(|director, world| {
             director.asked = *asked;
-            if new == old { Ok(()) } else { director.set.change(world, new) }
+            if new == old {
+                Ok(())
+            } else {
+                director.set.change(world, new)
+            }
         })
     }
 
@@ -102,7 +106,9 @@ impl World {
         work: impl FnOnce(&mut Director, &mut Self) -> Result<()>,
     ) -> Result<()> {
         let mut script = self.script.take();
-        let director = script.as_deref_mut().and_then(|it| (it as &mut dyn Any).downcast_mut());
+        let director = script
+            .as_deref_mut()
+            .and_then(|it| (it as &mut dyn Any).downcast_mut());
         let outcome = director.map_or(Ok(()), |director| work(director, self));
         self.script = script;
         outcome

@@ -104,5 +104,8 @@ fn shot(set: &mut Set, flown: f32) -> (Vec2, Vec2) {
     let turn = if turret % 2 == 0 { 5.0 } else { -5.0 } * (set.timer - flown) / set.height();
     let direction = rotation(arm + turn + 0.04 * set.signed());
     let [x, y] = TURRETS[turret];
-    (set.at(x, y) + direction * flown, direction * bullet_speed(set))
+    (
+        set.at(x, y) + direction * flown,
+        direction * bullet_speed(set),
+    )
 }

@@ -4,7 +4,9 @@ use super::{
     machines::MACHINE,
     set::{Recipe, Set, WIDE, add, grain, lattice, launch, view_to_scale},
 };
-use crate::{Aabb, Anchor, ConstraintOptions, Force, Group, Result, Vec2, World, physics::rotation};
+use crate::{
+    Aabb, Anchor, ConstraintOptions, Force, Group, Result, Vec2, World, physics::rotation,
+};
 
 /// Planks overlap, so they must not collide with each other.
 const PLANK: Group = Group::new(0b10, 0b01);
@@ -80,7 +82,14 @@ pub(super) const SOFT_SHAPES: Recipe = Recipe {
     is_live: false,
     furnish: build_shapes,
     // The few that are left over.
-    body: |set, _| grain(set.point(set.options.size), 0.5 * set.options.size, 0.3, 0.0),
+    body: |set, _| {
+        grain(
+            set.point(set.options.size),
+            0.5 * set.options.size,
+            0.3,
+            0.0,
+        )
+    },
     direct: toss,
     ..MACHINE
 };
@@ -103,7 +112,10 @@ fn build_shapes(set: &mut Set, world: &mut World) -> Result<()> {
             for column in 0..count {
                 let x = column as f32 - 0.5 * (count - 1) as f32;
                 let local = Vec2::new(x, 0.866 * (row as f32 - 0.5 * (rows.len() - 1) as f32));
-                let handle = add(world, &grain(center + turn.rotate(local), 0.5 * size, 0.3, 0.0))?;
+                let handle = add(
+                    world,
+                    &grain(center + turn.rotate(local), 0.5 * size, 0.3, 0.0),
+                )?;
                 // Springs to the neighbours' neighbours too, so that a shape cannot fold over.
                 for &(other, at) in &parts {
                     if local.distance(at) < 1.8 {

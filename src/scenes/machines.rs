@@ -52,7 +52,11 @@ pub(super) const GALTON: Recipe = Recipe {
         if has_run_out(world, set.at(0.0, -0.15).y) {
             set.timer += seconds;
         }
-        if set.timer < PAUSE { Ok(()) } else { set.start_over(world) }
+        if set.timer < PAUSE {
+            Ok(())
+        } else {
+            set.start_over(world)
+        }
     },
     ..MACHINE
 };
@@ -68,7 +72,10 @@ fn build_board(set: &mut Set, world: &mut World) -> Result<()> {
         let x = column as f32 * PITCH;
         set.add_prop(world, bar(set, [x, -0.5], [x, -0.19], thin), &smooth)?;
         for row in 0..10 {
-            let center = set.at(x + 0.5 * PITCH * (row % 2) as f32, 0.19 - 0.038 * row as f32);
+            let center = set.at(
+                x + 0.5 * PITCH * (row % 2) as f32,
+                0.19 - 0.038 * row as f32,
+            );
             if center.x < set.at(0.42, 0.0).x {
                 let radius = 3.0 * thin;
                 set.add_prop(world, Shape::Circle { center, radius }, &smooth)?;
@@ -89,7 +96,13 @@ pub(super) const HOURGLASS: Recipe = Recipe {
 
 fn build_hourglass(set: &mut Set, world: &mut World) -> Result<()> {
     let neck = (3.0 * set.options.size / set.height()).max(0.018);
-    let right = [[0.21, -0.41], [0.21, -0.19], [neck, 0.0], [0.21, 0.19], [0.21, 0.41]];
+    let right = [
+        [0.21, -0.41],
+        [0.21, -0.19],
+        [neck, 0.0],
+        [0.21, 0.19],
+        [0.21, 0.41],
+    ];
     let side = |sign: f32| right.map(|[x, y]| set.at(x, y) * sign);
     let frame = Shape::Box {
         center: Vec2::ZERO,

@@ -36,7 +36,9 @@ pub(crate) struct PointerQuery<'a> {
 
 impl World {
     fn pointer(&self) -> Option<(ColliderHandle, Circle)> {
-        let set = self.set().filter(|_| matches!(self.scene(), Some((Scene::Rain, _))))?;
+        let set = self
+            .set()
+            .filter(|_| matches!(self.scene(), Some((Scene::Rain, _))))?;
         let (prop, options) = set.main_prop(self)?;
         let radius = set.options.pointer_radius * set.height();
         Some((prop, Circle::new(options.position, radius)))
@@ -48,7 +50,8 @@ impl World {
 
     /// Sends the rain's circle to a point during the next tick.
     pub(crate) fn move_pointer(&mut self, to: Vec2) -> Result<()> {
-        self.pointer().map_or(Ok(()), |(circle, _)| self.move_collider(circle, to, 0.0))
+        self.pointer()
+            .map_or(Ok(()), |(circle, _)| self.move_collider(circle, to, 0.0))
     }
 
     pub(crate) fn pointer_query(&mut self) -> Result<Option<PointerQuery<'_>>> {
@@ -89,7 +92,11 @@ impl World {
 
     /// Pulls a grabbed body towards a point. The scene may have removed it, which is no fault.
     pub(crate) fn drag(&mut self, grab: &Grab, to: Vec2) -> Result<()> {
-        if self.holds(grab) { self.move_pin(grab.constraint, to) } else { Ok(()) }
+        if self.holds(grab) {
+            self.move_pin(grab.constraint, to)
+        } else {
+            Ok(())
+        }
     }
 
     /// Lets go of a body, which flies on.
@@ -125,7 +132,8 @@ impl World {
 
     /// Adds a shape that is given in the world's frame.
     pub(crate) fn add_shape(&mut self, shape: Shape) -> Result<()> {
-        self.add_collider(shape, &ColliderOptions::default()).map(drop)
+        self.add_collider(shape, &ColliderOptions::default())
+            .map(drop)
     }
 
     /// Cuts a disc out of every collider that it meets, but for the rain's circle.
@@ -144,11 +152,20 @@ impl World {
                 radius: hole.radius,
             };
             let mut shapes = match shape.clone() {
-                Shape::Subtraction { shapes, smooth: 0.0 } => shapes,
+                Shape::Subtraction {
+                    shapes,
+                    smooth: 0.0,
+                } => shapes,
                 whole => vec![whole],
             };
             shapes.push(cut);
-            self.set_collider_shape(collider, Shape::Subtraction { shapes, smooth: 0.0 })?;
+            self.set_collider_shape(
+                collider,
+                Shape::Subtraction {
+                    shapes,
+                    smooth: 0.0,
+                },
+            )?;
         }
         Ok(())
     }

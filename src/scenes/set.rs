@@ -89,7 +89,11 @@ pub(super) fn lattice(region: Aabb, pitch: f32, count: u32, index: u32) -> Vec2 
     let rise = pitch.min(size.y / count.div_ceil(columns) as f32);
     let (column, row) = (index % columns, index / columns);
     let across = column as f32 + 0.5 + 0.5 * (row % 2) as f32;
-    region.min + Vec2::new(across * size.x / (columns as f32 + 0.5), (row as f32 + 0.5) * rise)
+    region.min
+        + Vec2::new(
+            across * size.x / (columns as f32 + 0.5),
+            (row as f32 + 0.5) * rise,
+        )
 }
 
 /// A body that neither slows nor sticks.
@@ -183,7 +187,12 @@ impl Set {
         Vec2::new(x, y) * self.height()
     }
 
-    pub fn add_prop(&mut self, world: &mut World, shape: Shape, options: &ColliderOptions) -> Result<()> {
+    pub fn add_prop(
+        &mut self,
+        world: &mut World,
+        shape: Shape,
+        options: &ColliderOptions,
+    ) -> Result<()> {
         let prop = world.add_collider(shape, options)?;
         memory::push(&mut self.props, prop)
     }
@@ -213,14 +222,24 @@ impl Set {
         self.pick_outside(world, Aabb::NOTHING)?;
         for index in 0..self.picked.len() {
             let fresh = (self.recipe.body)(self, index as u32 % self.options.bodies);
-            launch(world, self.picked[index], fresh.position, fresh.options.velocity)?;
+            launch(
+                world,
+                self.picked[index],
+                fresh.position,
+                fresh.options.velocity,
+            )?;
         }
         Ok(())
     }
 }
 
 /// Recycles a body.
-pub(super) fn launch(world: &mut World, body: BodyHandle, from: Vec2, velocity: Vec2) -> Result<()> {
+pub(super) fn launch(
+    world: &mut World,
+    body: BodyHandle,
+    from: Vec2,
+    velocity: Vec2,
+) -> Result<()> {
     world.set_position(body, from)?;
     world.set_velocity(body, velocity)
 }

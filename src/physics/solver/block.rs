@@ -130,7 +130,8 @@ impl Block {
                 other,
                 entry,
                 lane: 0,
-                impulse: (context.ledger.impulse(a, b)).map_or(Vec2::ZERO, |it| context.carried(it)),
+                impulse: (context.ledger.impulse(a, b))
+                    .map_or(Vec2::ZERO, |it| context.carried(it)),
             };
             if (bodies.pinned as u32..layout.first).contains(&other) {
                 append(&mut self.crossing, candidate)?;
@@ -233,7 +234,10 @@ impl Block {
         for &index in &self.beyond_reach {
             let (slot, motion) = (self.layout.first + index, motions.motions[index as usize]);
             let disc = context.discs[slot as usize];
-            let (ahead, leash) = (motion.velocity.length() * left.max(0.0), LEASH * disc.radius);
+            let (ahead, leash) = (
+                motion.velocity.length() * left.max(0.0),
+                LEASH * disc.radius,
+            );
             let reach = motion.shift.abs().max_element() + ahead + leash;
             self.reaches[index as usize] = Vec2::splat(reach);
             touches::find(touches, known, slot, reach, context)?;

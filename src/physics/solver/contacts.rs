@@ -132,7 +132,11 @@ impl ContactSet {
 
     /// Visits some of the candidates with their latest impulse, and whether they touched.
     #[inline]
-    pub fn each_result(&self, range: Range<usize>, mut visit: impl FnMut(&Candidate, Vec2, Touching)) {
+    pub fn each_result(
+        &self,
+        range: Range<usize>,
+        mut visit: impl FnMut(&Candidate, Vec2, Touching),
+    ) {
         for candidate in &self.candidates[range] {
             let batch = &self.batches[candidate.lane as usize / 4];
             let lane = candidate.lane as usize % 4;
@@ -146,12 +150,22 @@ impl ContactSet {
 impl Batch {
     #[inline]
     fn impulse(&self, lane: usize) -> Vec2 {
-        Vec2::new(self.impulse_x.as_array()[lane], self.impulse_y.as_array()[lane])
+        Vec2::new(
+            self.impulse_x.as_array()[lane],
+            self.impulse_y.as_array()[lane],
+        )
     }
 
     /// Works out all that stays the same during the tick.
     #[inline]
-    fn fill(&mut self, discs: &[Disc], bodies: &Bodies, layout: Layout, palette: &Palette, push: f32) {
+    fn fill(
+        &mut self,
+        discs: &[Disc],
+        bodies: &Bodies,
+        layout: Layout,
+        palette: &Palette,
+        push: f32,
+    ) {
         let slots = [self.a, self.b];
         let [ax, ay, a_radius, _] = columns(discs, self.a);
         let [bx, by, b_radius, _] = columns(discs, self.b);
@@ -165,7 +179,11 @@ impl Batch {
         self.b = self.b.map(|slot| layout.index(slot));
 
         // A body's pairs share its speed limit, or a crowd on one spot would burst.
-        let busier = |lane: usize| palette.pairs_of(self.a[lane]).max(palette.pairs_of(self.b[lane]));
+        let busier = |lane: usize| {
+            palette
+                .pairs_of(self.a[lane])
+                .max(palette.pairs_of(self.b[lane]))
+        };
         let pairs = i32x4::from_array(std::array::from_fn(|lane| busier(lane).max(1) as i32));
         self.max_push = a_radius.fast_min(b_radius) * push / f32x4::from_i32x4(pairs);
 
@@ -219,7 +237,9 @@ impl Batch {
         let stopping = wanted_x * nx + wanted_y * ny;
         let normal = (stopping - gap.fast_max(zero) * tick.per_substep).fast_max(zero);
         let grip = normal * self.friction;
-        let tangent = (nx * wanted_y - ny * wanted_x).fast_min(grip).fast_max(zero - grip);
+        let tangent = (nx * wanted_y - ny * wanted_x)
+            .fast_min(grip)
+            .fast_max(zero - grip);
         let mut impulse_x = nx * normal - ny * tangent;
         let mut impulse_y = ny * normal + nx * tangent;
         let overlap = zero - gap - self.radii * REST_OVERLAP;

@@ -21,7 +21,10 @@ pub(super) fn resolve(batch: &mut Batch, lanes: u8, motions: &mut Motions, tick:
         .map(|vector| vector.as_array()[lane]);
         let ends = [batch.a[lane], batch.b[lane]];
         let [a, b] = ends.map(|index| motions.motions[index as usize]);
-        let (offset, velocity) = (Vec2::new(x, y) + (b.shift - a.shift), b.velocity - a.velocity);
+        let (offset, velocity) = (
+            Vec2::new(x, y) + (b.shift - a.shift),
+            b.velocity - a.velocity,
+        );
         let hit = time_of_impact(offset.as_dvec2(), velocity.as_dvec2(), radii.into());
         let Some((time, normal)) = hit.filter(|&(time, _)| time <= tick.substep) else {
             continue;
@@ -40,7 +43,10 @@ pub(super) fn resolve(batch: &mut Batch, lanes: u8, motions: &mut Motions, tick:
 
 /// When two approaching discs meet and the normal there, unless they miss each other.
 fn time_of_impact(offset: DVec2, velocity: DVec2, radii: f64) -> Option<(f32, Vec2)> {
-    let (excess, closing) = (offset.length_squared() - radii * radii, -offset.dot(velocity));
+    let (excess, closing) = (
+        offset.length_squared() - radii * radii,
+        -offset.dot(velocity),
+    );
     let discriminant = closing * closing - velocity.length_squared() * excess;
     if closing <= 0.0 || discriminant < 0.0 {
         return None;

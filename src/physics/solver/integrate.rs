@@ -60,7 +60,10 @@ pub(super) fn apply_forces(field: &mut Motions, discs: &[Disc], forces: &[Force]
             let Motion { shift, velocity } = field.motions[index as usize];
             // What holds the body up is about to be corrected, and gravity has not acted yet.
             let unforced = velocity - field.supports[index as usize] - tick.fall;
-            field.kick(index, force.kick(disc.center + shift, unforced, tick.substep));
+            field.kick(
+                index,
+                force.kick(disc.center + shift, unforced, tick.substep),
+            );
         }
     }
 }

@@ -180,7 +180,10 @@ impl Ledger {
                 true => ColliderHandle::BOUNDS,
                 false => touch.collider,
             };
-            visit([self.handles[touch.slot as usize].0, collider.0], touch.touching)
+            visit(
+                [self.handles[touch.slot as usize].0, collider.0],
+                touch.touching,
+            )
         })
     }
 }

@@ -44,7 +44,9 @@ impl Link {
         let (constraint, options) = (&joint.constraint, &joint.constraint.options);
         let first = bodies.slot(constraint.body)?;
         let (second, end) = match constraint.anchor {
-            Anchor::Body(other) => bodies.slot(other).map(|it| (Some(it), bodies.positions[it]))?,
+            Anchor::Body(other) => bodies
+                .slot(other)
+                .map(|it| (Some(it), bodies.positions[it]))?,
             Anchor::Point(point) => (None, point),
         };
         let moving = [Some(first), second].map(|slot| slot.filter(|&slot| slot >= bodies.pinned));
@@ -64,7 +66,9 @@ impl Link {
             place,
             ends: moving.map(|slot| slot.map_or(GROUND, |slot| layout.index(slot as u32))),
             offset: end - bodies.positions[first],
-            drift: joint.target.map_or(Vec2::ZERO, |to| (to - end) / tick.seconds),
+            drift: joint
+                .target
+                .map_or(Vec2::ZERO, |to| (to - end) / tick.seconds),
             length: options.length.unwrap_or_default(),
             share: weights[0] / weight,
             weight,
@@ -93,7 +97,11 @@ impl Link {
         // With no length it holds in every direction; with one, only along itself.
         if self.length > 0.0 {
             let distance = offset.length();
-            let along = if distance > 1e-18 { offset * (1.0 / distance) } else { Vec2::X };
+            let along = if distance > 1e-18 {
+                offset * (1.0 / distance)
+            } else {
+                Vec2::X
+            };
             wanted = along * wanted.dot(along);
             stretch = along * (distance - self.length);
         }
@@ -113,7 +121,8 @@ impl Link {
 /// Its force is taken at the present stretch, which loses no energy whatever the substep. Only a
 /// spring that is too stiff for that looks ahead, by up to a substep, which keeps it stable.
 fn soften(stiffness: f32, damping: f32, weight: f32, substep: f32) -> (f32, f32) {
-    let [stiffness, damping, weight, substep] = [stiffness, damping, weight, substep].map(f64::from);
+    let [stiffness, damping, weight, substep] =
+        [stiffness, damping, weight, substep].map(f64::from);
     let stiff = stiffness * weight * substep * substep;
     let drag = damping * weight * substep + stiff * (4.0 * stiff).min(1.0);
     let spring = stiff / substep / (1.0 + drag);

@@ -101,9 +101,13 @@ impl Solver {
             inputs.colliders.pose_at(tick.elapsed(substep));
             for iteration in 0..passes {
                 let pass = Pass { substep, iteration };
-                self.each_block(&inputs, survey, tick, &mut watch, &|block, motions, context| {
-                    block.solve(motions, context, pass)
-                })?;
+                self.each_block(
+                    &inputs,
+                    survey,
+                    tick,
+                    &mut watch,
+                    &|block, motions, context| block.solve(motions, context, pass),
+                )?;
                 self.solve_seam(&inputs, survey, tick, pass, &mut watch)?;
             }
         }
@@ -203,7 +207,10 @@ impl Solver {
         parallel::try_for_each(workers, tasks, |(), (block, mut motions)| {
             work(block, &mut motions, &context)
         })?;
-        let spent = self.blocks.iter_mut().map(|it| std::mem::take(&mut it.times));
+        let spent = self
+            .blocks
+            .iter_mut()
+            .map(|it| std::mem::take(&mut it.times));
         self.times.share_out(watch.lap(), spent);
         Ok(())
     }
@@ -213,13 +220,14 @@ impl Solver {
         let pinned = bodies.pinned;
         let Self { blocks, .. } = self;
         let (layout, late) = (Layout::whole(bodies), &self.late);
-        self.seam.each_result(0..late.first, |candidate, impulse, touching| {
-            let block = &mut blocks[layout.block_of(candidate.owner)];
-            block.page.record(candidate, impulse, touching);
-            for slot in [candidate.owner, candidate.other] {
-                blocks[layout.block_of(slot)].count_load(slot, impulse);
-            }
-        });
+        self.seam
+            .each_result(0..late.first, |candidate, impulse, touching| {
+                let block = &mut blocks[layout.block_of(candidate.owner)];
+                block.page.record(candidate, impulse, touching);
+                for slot in [candidate.owner, candidate.other] {
+                    blocks[layout.block_of(slot)].count_load(slot, impulse);
+                }
+            });
 
         let columns = (bodies.positions[pinned..].chunks_mut(BLOCK))
             .zip(bodies.previous[pinned..].chunks_mut(BLOCK))
@@ -237,9 +245,12 @@ impl Solver {
         self.ledgers.swap(0, 1);
         let ledger = &mut self.ledgers[0];
         ledger.file(bodies, blocks.iter_mut().map(|block| &mut block.page));
-        self.seam.each_result(late.first..self.seam.len(), |candidate, _, touching| {
-            ledger.late.push(([candidate.owner, candidate.other], touching));
-        });
+        self.seam
+            .each_result(late.first..self.seam.len(), |candidate, _, touching| {
+                ledger
+                    .late
+                    .push(([candidate.owner, candidate.other], touching));
+            });
         self.last_substep = tick.substep;
     }
 
@@ -248,7 +259,8 @@ impl Solver {
         let inner = self.blocks.iter().flat_map(|block| &block.links);
         for link in inner.chain(&self.seam_links) {
             if link.save(&mut joints.items[link.place], tick) {
-                self.broken.push(ConstraintHandle(joints.handles[link.place]));
+                self.broken
+                    .push(ConstraintHandle(joints.handles[link.place]));
             }
         }
     }

@@ -20,7 +20,12 @@ const MAX_STEPS: u32 = 64;
 const RECHECK: f32 = 0.002;
 const MAX_ROUNDS: u32 = 6;
 
-pub(super) fn push_out(touches: &mut [Touch], motions: &mut Motions, layout: Layout, context: &Context) {
+pub(super) fn push_out(
+    touches: &mut [Touch],
+    motions: &mut Motions,
+    layout: Layout,
+    context: &Context,
+) {
     // The walls come last among a body's touches, so they win when it is squeezed.
     for touches in touches.chunk_by_mut(|a, b| a.slot == b.slot) {
         let (slot, radius) = (touches[0].slot, touches[0].radius);
@@ -30,7 +35,8 @@ pub(super) fn push_out(touches: &mut [Touch], motions: &mut Motions, layout: Lay
         for touch in touches.iter_mut() {
             touch.allowed = (touch.allowed - eased).max(0.0);
         }
-        let is_simple = matches!(touches, [only] if context.colliders.get(only.number).shape.is_convex());
+        let is_simple =
+            matches!(touches, [only] if context.colliders.get(only.number).shape.is_convex());
         for _ in 0..if is_simple { 1 } else { MAX_ROUNDS } {
             let mut is_clear = true;
             for touch in touches.iter_mut() {

@@ -165,7 +165,8 @@ impl Survey {
         }
         let (fixed, moving) = self.boxes.split_at(pinned);
         if self.pinned_revision != Some(bodies.pinned_revision) {
-            self.broad.set_static(fixed, groups.map(|groups| groups.0))?;
+            self.broad
+                .set_static(fixed, groups.map(|groups| groups.0))?;
             self.pinned_revision = Some(bodies.pinned_revision);
         }
         match groups {

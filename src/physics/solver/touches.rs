@@ -80,7 +80,11 @@ impl Touch {
             return None;
         }
         let body = context.bodies.materials[slot as usize];
-        let friction = if is_wall { body.friction } else { collider.options.friction };
+        let friction = if is_wall {
+            body.friction
+        } else {
+            collider.options.friction
+        };
         let mut touch = Self {
             slot,
             collider: collider.handle,
@@ -150,7 +154,10 @@ impl Touch {
                 let threshold = tick.rest_speed + face.impulse.dot(normal);
                 let may_bounce = self.restitution > 0.0 && !(was_bounced && tick.rest_speed > 0.0);
                 if may_bounce && along > 0.0 && -velocity.dot(normal) > threshold {
-                    motions.kick(index, bounce(velocity, normal, self.friction, self.restitution));
+                    motions.kick(
+                        index,
+                        bounce(velocity, normal, self.friction, self.restitution),
+                    );
                     self.bounced = true;
                     continue;
                 }
@@ -202,7 +209,9 @@ fn add(
 ) -> Result<()> {
     let key = Touch::key_of(slot, context.colliders.get(number).handle);
     if let Err(place) = touches[first..].binary_search_by_key(&key, Touch::key)
-        && touches[..known].binary_search_by_key(&key, Touch::key).is_err()
+        && touches[..known]
+            .binary_search_by_key(&key, Touch::key)
+            .is_err()
         && let Some(touch) = Touch::new(slot, number, reach, context)
     {
         append(touches, touch)?;
@@ -212,7 +221,12 @@ fn add(
 }
 
 /// One visit to every touch of a block.
-pub(super) fn collide(touches: &mut [Touch], motions: &mut Motions, layout: Layout, context: &Context) {
+pub(super) fn collide(
+    touches: &mut [Touch],
+    motions: &mut Motions,
+    layout: Layout,
+    context: &Context,
+) {
     for touch in touches {
         let is_loaded = touch.faces.iter().any(|face| face.impulse != Vec2::ZERO);
         if touch.gap < NEAR * touch.radius || is_loaded {
