@@ -11,6 +11,14 @@ export function algorithms() {
 }
 
 /**
+ * Every scene that `World.fromScene` can make.
+ * @returns {import('./world-types.js').SceneInfo[]}
+ */
+export function scenes() {
+  return engine().bindings.scenes();
+}
+
+/**
  * The most of each thing that one object holds.
  * @returns {import('./types.js').Limits}
  */

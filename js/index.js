@@ -3,8 +3,10 @@ import { instantiate, isLoaded, once, useEngine } from './runtime/engine.js';
 
 export { BoxIndex } from './box-index.js';
 export { BroadPhase } from './broad-phase.js';
-export { algorithms, limits } from './catalog.js';
+export { algorithms, limits, scenes } from './catalog.js';
+export { World } from './world.js';
 export * from './types.js';
+export * from './world-types.js';
 
 const loadCore = once(instantiate);
 

@@ -107,7 +107,7 @@
  * @property {number} colliders
  * @property {number} constraints
  * @property {number} forces
- * @property {number} shapeDepth How deeply shapes nest.
+ * @property {number} shapeDepth How deeply the operators of a shape nest.
  * @property {number} shapeParts The shapes and polygon corners in one collider.
  */
 

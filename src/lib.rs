@@ -34,3 +34,9 @@ pub use physics::{
     MAX_SHAPE_PARTS, Shape, World, WorldOptions, WorldStats,
 };
 pub use scenes::{Observer, Scene, SceneInfo, SceneOptions, scenes};
+
+/// Runs the Rust samples of the README and the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/api.md")]
+struct Samples;

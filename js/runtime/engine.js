@@ -4,7 +4,7 @@ import { refusal } from './errors.js';
 import { Exchange } from './exchange.js';
 
 /** @typedef {typeof import('../../dist/core/nearmiss.js')} Bindings what every build exports */
-/** @typedef {InstanceType<Bindings['RawBroadPhase' | 'RawBoxIndex']>} RawSearchable */
+/** @typedef {InstanceType<Bindings['RawBroadPhase' | 'RawBoxIndex' | 'RawWorld']>} RawSearchable */
 
 /**
  * @template [T=Bindings]

@@ -6,6 +6,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { fingerprint } from './fingerprint.js';
+import { packageCommand } from './packages.js';
 import { cache, Failure, root, run, say } from './shell.js';
 import { toolchain, WASM_TARGET } from './toolchain.js';
 
@@ -110,6 +111,9 @@ function compile(variant, quick, output) {
   const compiled = join(target, WASM_TARGET, profile, 'nearmiss.wasm');
   run(bindgen, [compiled, output, ...(quick ? ['--keep-names'] : [])]);
   if (threads) handOverThePool(output);
+  if (quick) return;
+  const wasm = join(output, 'nearmiss_bg.wasm');
+  run(process.execPath, packageCommand('binaryen', 'wasm-opt', ['-O3', wasm, '-o', wasm]));
 }
 
 /** The path of the bindgen helper, compiled once for each version of wasm-bindgen. */

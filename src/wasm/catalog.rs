@@ -18,7 +18,24 @@ pub fn algorithms() -> JsValue {
 }
 
 #[wasm_bindgen]
+pub fn scenes() -> JsValue {
+    list(crate::scenes().iter().map(|info| {
+        entry(info.name, info.label, info.summary, info.options)
+            .with("bodies", info.bodies)
+            .with("maxBodies", info.max_bodies)
+    }))
+}
+
+#[wasm_bindgen]
 pub fn limits() -> JsValue {
-    let limits = Record::new().with_numbers(&[("boxes", crate::MAX_BOXES as f64)]);
+    let limits = Record::new().with_numbers(&[
+        ("boxes", crate::MAX_BOXES as f64),
+        ("bodies", crate::MAX_BODIES as f64),
+        ("colliders", crate::MAX_COLLIDERS as f64),
+        ("constraints", crate::MAX_CONSTRAINTS as f64),
+        ("forces", crate::MAX_FORCES as f64),
+        ("shapeDepth", crate::MAX_SHAPE_DEPTH as f64),
+        ("shapeParts", crate::MAX_SHAPE_PARTS as f64),
+    ]);
     limits.into()
 }

@@ -10,7 +10,9 @@ mod exchange;
 #[cfg(feature = "lab")]
 mod lab;
 mod queries;
+mod shapes;
 pub(crate) mod values;
+mod world;
 
 #[cfg(all(feature = "wasm-threads", target_feature = "atomics"))]
 #[allow(unused_imports, reason = "naming it links it in, and JS calls it")]

@@ -1,0 +1,170 @@
+// The npm package in other people's set-ups, installed from its tarball and from git.
+
+import assert from 'node:assert/strict';
+import * as fs from 'node:fs';
+import { get } from 'node:http';
+import { join } from 'node:path';
+import { before, describe, test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { packageCommand } from '../../scripts/lib/packages.js';
+import { root } from '../../scripts/lib/shell.js';
+import { EXPECTED } from '../node/support/boundary.js';
+import { runModule } from '../node/support/child.js';
+import { assertOutput, samplesIn } from '../node/support/samples.js';
+import * as pages from './support/pages.js';
+import * as project from './support/project.js';
+
+const { hosted, html, IMPORT_MAP, moduleTag, open, resultOf, viteBuild, viteDev } = pages;
+const { installInEmptyProject, shell, startServer, temporaryFolder, writeFiles } = project;
+const README_EXAMPLE = samplesIn('README.md').find(({ language }) => language === 'js');
+
+async function fromTarball() {
+  const folder = temporaryFolder();
+  const packed = await shell(root, ['npm', 'pack', '--json', '--pack-destination', folder]);
+  // Stand-ins that fail, so that the install is known to need no Rust.
+  for (const tool of ['cargo', 'rustc', 'rustup']) {
+    fs.writeFileSync(join(folder, tool), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+  }
+  const tarball = join(folder, JSON.parse(packed)[0].filename);
+  return installInEmptyProject(tarball, { PATH: `${folder}:${process.env.PATH}` });
+}
+
+async function fromGit() {
+  const repository = temporaryFolder();
+  await project.snapshotRepository(repository);
+  return installInEmptyProject(`git+${pathToFileURL(repository)}`);
+}
+
+const installed = {};
+
+for (const [source, install] of Object.entries({ tarball: fromTarball, git: fromGit })) {
+  describe(`installed from ${source}`, () => {
+    let folder;
+    before(async () => {
+      folder = installed[source] = await install();
+      writeFiles(folder, {
+        'main.js': `${README_EXAMPLE.code}\nglobalThis.result = 'finished';`,
+        'index.html': html(moduleTag('/main.js')),
+        'plain.html': html(IMPORT_MAP + moduleTag('/main.js')),
+      });
+    });
+
+    async function runsExample(t, url) {
+      const { page, requests } = await open(t, url);
+      assert.equal(await resultOf(page), 'finished');
+      return requests.map((request) => new URL(request).pathname);
+    }
+
+    test("the README's example runs in Node", () => {
+      assertOutput(README_EXAMPLE, runModule(README_EXAMPLE.code, { cwd: folder }));
+    });
+
+    test('it runs in a plain module page, which loads no page code and no parser', async (t) => {
+      const url = await hosted(t, folder, { isolated: false });
+      const requests = await runsExample(t, `${url}plain.html`);
+      assert.ok(requests.some((request) => request.endsWith('dist/core/nearmiss_bg.wasm')));
+      assert.doesNotMatch(requests.join(), /lab|import|threads|pool|site/);
+    });
+
+    test("it runs in Vite's dev server", async (t) => {
+      await runsExample(t, await viteDev(t, folder));
+    });
+
+    test('it runs in a Vite build, which holds one wasm file', async (t) => {
+      const site = await viteBuild(folder);
+      await runsExample(t, await hosted(t, site));
+      const assets = fs.readdirSync(join(site, 'assets'));
+      assert.equal(assets.filter((file) => file.endsWith('.wasm')).length, 1);
+    });
+
+    test('npx nearmiss serves the running page on loopback, and nothing else', async (t) => {
+      const url = await startServer(t, folder, ['npx', '--no', '--', 'nearmiss', '--port=0']);
+      assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/$/);
+      for (const path of ['/package.json', '/../../package.json', '/%2e%2e/core/nearmiss.js']) {
+        const response = await new Promise((resolve) => get(url, { path }, resolve));
+        assert.equal(response.resume().statusCode, 404, path);
+      }
+      const { page } = await open(t, url);
+      await pages.untilSimulating(page);
+      assert.ok(await page.evaluate(() => crossOriginIsolated));
+    });
+  });
+}
+
+describe('the installed package', () => {
+  const packageFile = (path) => join(installed.tarball, 'node_modules/nearmiss', path);
+  const copyIn = (from, to) => {
+    fs.cpSync(join(root, from), join(installed.tarball, to), { recursive: true });
+  };
+
+  async function resultOfPage(t, body) {
+    writeFiles(installed.tarball, { 'page.html': html(body) });
+    return resultOf((await open(t, `${await hosted(t, installed.tarball)}page.html`)).page);
+  }
+
+  test('has no install script, and the same files from git as from the tarball', () => {
+    const { scripts } = JSON.parse(fs.readFileSync(packageFile('package.json')));
+    assert.doesNotMatch(Object.keys(scripts).join(), /install/);
+    const filesOf = (folder) =>
+      fs.readdirSync(join(folder, 'node_modules/nearmiss'), { recursive: true }).sort();
+    assert.deepEqual(filesOf(installed.git), filesOf(installed.tarball));
+  });
+
+  test('explains its command, and a bad or busy port', async (t) => {
+    const nearmiss = (...args) => shell(root, [packageFile('bin/nearmiss.js'), ...args]);
+    assert.match(await nearmiss('--help'), /--port/);
+    await assert.rejects(nearmiss('--port', 'eighty'), /the port is "eighty"/);
+    await assert.rejects(nearmiss('--prot'), /--prot.*--help/);
+    const { port } = new URL(await hosted(t, temporaryFolder()));
+    await assert.rejects(nearmiss('--port', port), new RegExp(`port ${port} is in use`));
+  });
+
+  test('holds a site that runs from a sub-path, on a host that sets no headers', async (t) => {
+    const url = await hosted(t, packageFile('dist/site'), { base: '/a/b/', isolated: false });
+    await pages.untilSimulating((await open(t, url)).page);
+  });
+
+  test('has types that accept right use and refuse wrong use', async () => {
+    copyIn('tests/install/support/types.ts', 'types.ts');
+    const flags = '--strict --noEmit --target es2022 --module nodenext types.ts'.split(' ');
+    await shell(installed.tarball, ['node', ...packageCommand('typescript', 'tsc', flags)]);
+  });
+
+  for (const example of ['shooter', 'paddle']) {
+    test(`plays the ${example} example`, async (t) => {
+      copyIn(`examples/${example}`, example);
+      const { page } = await open(t, `${await hosted(t, installed.tarball)}${example}/`);
+      await page.waitForFunction(() => Number(document.querySelector('output').value) > 0);
+    });
+  }
+
+  const samples = ['README.md', 'docs/api.md'].flatMap(samplesIn);
+  for (const sample of samples.filter(({ language }) => language === 'html')) {
+    test(`runs the sample at ${sample.place}`, async (t) => {
+      const record = '<script>console.log = (...all) => (result = all.join(" "))</script>';
+      assertOutput(sample, await resultOfPage(t, record + sample.code));
+    });
+  }
+
+  test('reads a file in a plain module page', async (t) => {
+    const script = `import { readBoxes } from 'nearmiss/import';
+      globalThis.result = [...readBoxes(new TextEncoder().encode('x,y,r\\n5,5,1'))];`;
+    const body = `${IMPORT_MAP}<script type="module">${script}</script>`;
+    assert.deepEqual(await resultOfPage(t, body), [4, 4, 6, 6]);
+  });
+
+  test('keeps results and objects safe at the wasm boundary in Chromium', async (t) => {
+    copyIn('tests/node/support/boundary.js', 'boundary.js');
+    const script = `import * as nearmiss from 'nearmiss';
+      import { observeBoundary } from './boundary.js';
+      globalThis.result = await observeBoundary(nearmiss);`;
+    const body = `${IMPORT_MAP}<script type="module">${script}</script>`;
+    assert.deepEqual(await resultOfPage(t, body), EXPECTED);
+  });
+});
+
+test('npm start serves the running page on PORT, with threads allowed', async (t) => {
+  const { page } = await open(t, await startServer(t, root, ['npm', 'start'], { PORT: '0' }));
+  await pages.untilSimulating(page);
+  assert.ok(await page.evaluate(() => crossOriginIsolated));
+});

@@ -1,0 +1,89 @@
+// Empty projects that install nearmiss as a stranger would.
+
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { root } from '../../../scripts/lib/shell.js';
+
+/** Under `npm test` the environment holds this project's npm settings, which a stranger lacks. */
+const ENV = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(?!config_registry)|NODE_TEST)/.test(name),
+  ),
+);
+
+/** Runs a command, and returns what it prints. */
+export async function shell(cwd, [command, ...args], env) {
+  const options = { cwd, env: { ...ENV, ...env }, maxBuffer: 1 << 26 };
+  try {
+    return (await promisify(execFile)(command, args, options)).stdout.trim();
+  } catch (error) {
+    error.message += error.stdout ?? '';
+    throw error;
+  }
+}
+
+/** Starts a server's command, waits for the address that it prints, and ends it after the test. */
+export async function startServer(t, cwd, [command, ...args], env) {
+  const options = { cwd, env: { ...ENV, ...env }, detached: true };
+  const child = spawn(command, args, { ...options, stdio: ['ignore', 'pipe', 'inherit'] });
+  const exited = once(child, 'exit');
+  t.after(async () => {
+    // npm passes no signal on, so its whole group is ended.
+    if (child.exitCode === null) process.kill(-child.pid);
+    child.stdout.destroy();
+    await exited;
+  });
+  let printed = '';
+  for await (const chunk of child.stdout.iterator({ destroyOnReturn: false })) {
+    const url = /http:\S+(?=\n)/.exec((printed += chunk));
+    if (url) return url[0];
+  }
+  throw new Error(`${command} ${args.join(' ')} printed no address: ${printed}`);
+}
+
+let scratch;
+
+export function temporaryFolder() {
+  if (!scratch) {
+    scratch = fs.mkdtempSync(join(tmpdir(), 'nearmiss-test-'));
+    process.once('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
+  }
+  return fs.mkdtempSync(join(scratch, 'folder-'));
+}
+
+export function writeFiles(folder, files) {
+  for (const [name, text] of Object.entries(files)) {
+    fs.mkdirSync(dirname(join(folder, name)), { recursive: true });
+    fs.writeFileSync(join(folder, name), text);
+  }
+}
+
+/** Makes `folder` a git repository of the working tree. The same tree gives the same commit. */
+export async function snapshotRepository(folder) {
+  fs.rmSync(folder, { recursive: true, force: true });
+  const listed = await shell(root, ['git', 'ls-files', '-co', '--exclude-standard']);
+  for (const file of listed.split('\n').filter((each) => fs.existsSync(join(root, each)))) {
+    fs.cpSync(join(root, file), join(folder, file));
+  }
+  const signature = { NAME: 'Test', EMAIL: 'test@example.com', DATE: '2020-01-01T00:00:00Z' };
+  const env = Object.fromEntries(
+    Object.entries(signature).flatMap(([field, value]) =>
+      ['AUTHOR', 'COMMITTER'].map((role) => [`GIT_${role}_${field}`, value]),
+    ),
+  );
+  for (const line of ['init --quiet', 'add --all', 'commit --quiet --no-gpg-sign -m snapshot']) {
+    await shell(folder, ['git', ...line.split(' ')], env);
+  }
+}
+
+/** A new project with nothing but `source` installed. */
+export async function installInEmptyProject(source, env) {
+  const folder = temporaryFolder();
+  writeFiles(folder, { 'package.json': '{ "private": true, "type": "module" }' });
+  await shell(folder, ['npm', 'install', '--prefer-offline', '--no-audit', source], env);
+  return folder;
+}

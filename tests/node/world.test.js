@@ -1,0 +1,227 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { init, scenes, World } from 'nearmiss';
+import { indicesWhere, seeded } from './support/oracle.js';
+
+await init();
+
+function run(world, ticks) {
+  for (let tick = 0; tick < ticks; tick++) world.step(1 / 60);
+}
+
+function assertNear(actual, expected, tolerance = 0.02) {
+  const isNear = (value, i) => Math.abs(value - expected[i]) <= tolerance;
+  assert.ok(actual.length === expected.length && actual.every(isNear), `${actual} vs ${expected}`);
+}
+
+test('a body falls, lands on the bounds, and reports it', () => {
+  const world = new World({ bounds: [0, 0, 205, 400], gravity: [0, -20] });
+  const [body] = world.addBodies([100, 20.5, 0.5], { friction: 0, restitution: 0 });
+  run(world, 60);
+  assertNear(world.positions(), [100, 10.5], 0.1);
+  assertNear(world.velocities(), [0, -20]);
+  assertNear([world.time()], [1], 1e-6);
+  run(world, 60);
+  assertNear(world.body(body).position, [100, 0.5]);
+  assert.deepEqual([...world.colliderContacts().touching], [body, World.BOUNDS]);
+  assert.equal(world.stats().ticks, 120);
+  assert.match(world.hash(), /^[0-9a-f]{16}$/);
+});
+
+test('the arrays of bodies keep the order added through removals', () => {
+  const world = new World();
+  const [a, b, c] = world.addBodies([0, 0, 1, 10, 0, 2, 20, 0, 3]);
+  world.removeBody(a);
+  const d = world.addBody(-30, 5, 4);
+  world.step(0.01);
+  assert.deepEqual([...world.handles()], [b, c, d]);
+  assert.deepEqual([...world.positions()], [10, 0, 20, 0, -30, 5]);
+  assert.deepEqual([...world.radii()], [2, 3, 4]);
+  assert.deepEqual([...world.collectRenderBuffer().subarray(8, 11)], [-30, 5, 4]);
+  assert.deepEqual(world.collectRenderBuffer(), world.renderBufferView());
+  assert.throws(() => world.removeBodies([b, a]), { kind: 'unknown-handle' });
+  world.removeBodies([c]);
+  assert.deepEqual([a, b, c, d].map(world.contains, world), [false, true, false, true]);
+});
+
+test('a body reads back what was set, and setBody changes only what is given', () => {
+  const world = new World();
+  const options = { velocity: [1, 2], mass: 4, friction: 0.5, restitution: 0.25, pinned: false };
+  const body = world.addBody(1, 2, 3, { ...options, category: 1 << 31, mask: ~2 });
+  const expected = { ...options, position: [1, 2], radius: 3, category: 2 ** 31, mask: ~2 >>> 0 };
+  assert.deepEqual(world.body(body), expected);
+  world.setBody(body, { radius: 1, friction: 1 });
+  world.setPosition(body, 7, 8);
+  world.setVelocity(body, 1, 0);
+  world.applyImpulse(body, 4, 8);
+  const changed = { radius: 1, friction: 1, position: [7, 8], velocity: [2, 2] };
+  assert.deepEqual(world.body(body), { ...expected, ...changed });
+});
+
+test('a bounce between two bodies begins and ends a contact', () => {
+  const world = new World();
+  const pair = [-1, 1].map((side) =>
+    world.addBody(2 * side, 0, 1, { velocity: [-10 * side, 0], restitution: 1 }),
+  );
+  const events = [];
+  for (let tick = 0; tick < 30; tick++) {
+    run(world, 1);
+    const { began, ended } = world.contacts();
+    if (began.length > 0) events.push(['began', ...began]);
+    if (ended.length > 0) events.push(['ended', ...ended]);
+  }
+  assert.deepEqual(events, [
+    ['began', ...pair],
+    ['ended', ...pair],
+  ]);
+  assertNear(world.velocities(), [-10, 0, 10, 0], 0.2);
+});
+
+test('every shape reads back as it was given, and has the right distance', () => {
+  const circle = (x, radius) => ({ type: 'circle', center: [x, 0], radius });
+  const combined = (type, ...shapes) => ({ type, shapes, smooth: 0 });
+  const points = [
+    [0, -1],
+    [2, -1],
+    [2, 1],
+    [0, 1],
+  ];
+  const distancesFromFive = [
+    [circle(1, 1), 3],
+    [{ type: 'box', center: [1, 0], halfSize: [2, 1], angle: 0, rounding: 0 }, 2],
+    [{ type: 'capsule', from: [0, 0], to: [3, 0], radius: 0.5 }, 1.5],
+    [{ type: 'half-plane', point: [1, 0], normal: [1, 0] }, 4],
+    [{ type: 'polygon', points }, 3],
+    [combined('union', circle(0, 1), circle(2, 1)), 2],
+    [combined('intersection', circle(0, 2), circle(2, 2)), 3],
+    [combined('subtraction', circle(0, 9), circle(5, 1)), 1],
+    [{ type: 'inverse', shape: circle(0, 1) }, -4],
+  ];
+  const world = new World();
+  const handles = distancesFromFive.map(([shape, distance]) => {
+    const collider = world.addCollider(shape);
+    assert.deepEqual(world.collider(collider).shape, shape);
+    assertNear([world.colliderDistance(collider, 5, 0)], [distance], 1e-5);
+    return collider;
+  });
+  world.setCollider(handles[0], { shape: circle(0, 2), position: [1, 0] });
+  assert.equal(world.colliderDistance(handles[0], 5, 0), 2);
+  world.removeCollider(handles.pop());
+  assert.deepEqual([...world.colliders()].sort(), handles);
+});
+
+test('a moved collider hands its velocity on, and keeps its angle', () => {
+  const world = new World();
+  const paddle = world.addCollider({ type: 'circle', radius: 1 }, { angle: 0.5 });
+  const ball = world.addBody(2.5, 0, 1);
+  for (let tick = 1; tick <= 10; tick++) {
+    world.moveCollider(paddle, tick / 10, 0);
+    run(world, 1);
+  }
+  assert.ok(world.body(ball).velocity[0] >= 5.9);
+  assertNear([...world.collider(paddle).position, world.collider(paddle).angle], [1, 0, 0.5]);
+});
+
+test('a pin holds and follows, a spring stretches, and an overloaded joint breaks', () => {
+  const world = new World({ gravity: [0, -10] });
+  const [held, sprung, dropped] = world.addBodies([0, 0, 0.1, 5, 0, 0.1, 9, 0, 0.1], { mass: 1 });
+  const pin = world.addConstraint(held, [0, 2]);
+  const spring = world.addConstraint(sprung, [5, 2], { stiffness: 20, damping: 8 });
+  const weak = world.addConstraint(dropped, [9, 2], { breakForce: 1 });
+  run(world, 1);
+  assert.deepEqual([...world.brokenConstraints()], [weak]);
+  world.movePin(pin, 0, 1.5);
+  run(world, 300);
+  assertNear(world.positions().subarray(0, 4), [0, -0.5, 5, -0.5]);
+  const { body, anchor, length } = world.constraint(pin);
+  assert.deepEqual([body, anchor, length], [held, [0, 1.5], 2]);
+  world.removeConstraint(spring);
+  const joint = world.addConstraint(sprung, held);
+  assert.equal(world.constraint(joint).anchor, held);
+  assert.deepEqual(new Set(world.constraints()), new Set([pin, joint]));
+});
+
+test('forces can be added, replaced and removed', () => {
+  const world = new World();
+  world.addBody(0, 0, 1);
+  const force = world.addForce({ type: 'wind', velocity: [3, 0], rate: 10 });
+  run(world, 120);
+  assertNear(world.velocities(), [3, 0]);
+  world.setForce(force, { type: 'drag', rate: 10 });
+  run(world, 120);
+  assertNear(world.velocities(), [0, 0]);
+  world.setForce(force, { type: 'attractor', center: [6, 50], strength: 5, radius: 500 });
+  run(world, 10);
+  world.removeForce(force);
+  const velocity = world.velocities();
+  run(world, 10);
+  assert.ok(velocity[1] > 0.5);
+  assert.deepEqual(world.velocities(), velocity);
+});
+
+test('queries test the discs, and answer with handles', () => {
+  const random = seeded(8);
+  const discs = Array.from({ length: 300 }, () => [random.below(99), random.below(99), 1.3]);
+  const world = new World();
+  world.removeBodies(world.addBodies(discs.flat()));
+  const handles = world.addBodies(discs.flat());
+  const gapTo = (x, y) => (disc) => Math.hypot(disc[0] - x, disc[1] - y) - disc[2];
+  for (const [x, y] of discs.slice(0, 20)) {
+    const within = (reach) => indicesWhere(discs, (disc) => gapTo(x + 1, y)(disc) <= reach);
+    const named = (indices) => new Set(indices.map((i) => handles[i]));
+    assert.deepEqual(new Set(world.queryCircle(x + 1, y, 6)), named(within(6)));
+    assert.deepEqual(new Set(world.queryPoint(x + 1, y)), named(within(0)));
+    assert.deepEqual(world.queryBatch('point', [x + 1, y]).indices, world.queryPoint(x + 1, y));
+  }
+  const far = world.addBody(200, 0, 2);
+  assert.deepEqual([...world.nearest(300, 0)], [far]);
+  assert.deepEqual(world.raycast(210, 0, -1, 0), { body: far, distance: 8 });
+  assert.deepEqual([...world.density(100.5, -5, 300, 5, 1, 1)], [1]);
+});
+
+test('every scene runs, and its options can be changed as it does', () => {
+  for (const { name } of scenes()) {
+    const world = World.fromScene(name, { bodies: 200, broadPhase: { algorithm: 'quadtree' } });
+    run(world, 20);
+    world.setSceneOptions({ bodies: 300 });
+    run(world, 20);
+    assert.deepEqual([world.scene().name, world.scene().bodies], [name, 300]);
+    assert.equal(world.options().broadPhase.algorithm, 'quadtree');
+    assert.ok(world.count > 0 && world.positions().every(Number.isFinite), name);
+    world.free();
+  }
+});
+
+test('a bad argument is named, and the world stays as it was', () => {
+  const world = new World({ gravity: [0, -1] });
+  const body = world.addBody(0, 0, 1);
+  const collider = world.addCollider({ type: 'circle', radius: 1, center: [9, 9] });
+  const state = () => [world.hash(), world.options(), world.body(body), world.collider(collider)];
+  const before = state();
+  const refusals = [
+    [() => world.step(-1), /-1/],
+    [() => world.step(NaN), /NaN/],
+    [() => world.step(), /seconds is missing/],
+    [() => world.addBodies([0, 0, 1, 5, 5, 0]), /body 1: .*radius/],
+    [() => world.addBodies([0, 0]), /divisible by 3/],
+    [() => world.addBody(0, 0, 1, { bounce: 1 }), /unknown option "bounce"; .*restitution/],
+    [() => world.addBody(0, 0, 1, { velocity: { x: 1, y: 2 } }), /velocity is an object/],
+    [() => world.setBody(body, { friction: 1, radius: -1 }), /radius/],
+    [() => world.setPosition(body, Infinity, 0), /inf/i],
+    [() => world.removeBodies([0.5]), /handles is 0.5/],
+    [() => world.addCollider({ type: 'cube' }), /unknown shape type "cube"; .*capsule/],
+    [() => world.addCollider({ type: 'box' }), /halfSize is missing/],
+    [() => world.setCollider(collider, { angle: 1, shape: { type: 'circle', radius: -1 } }), /-1/],
+    [() => world.addConstraint(body, 'floor'), /anchor is "floor"/],
+    [() => world.addForce({ type: 'drag', rate: 1, speed: 2 }), /unknown option "speed"/],
+    [() => world.setOptions({ substeps: 2, broadPhase: { cellSize: 0 } }), /cellSize is 0/],
+    [() => world.setSceneOptions({ bodies: 5 }), /no scene/],
+    [() => World.fromScene('snow'), /unknown scene "snow"; .*rain/],
+  ];
+  for (const [call, message] of refusals) {
+    assert.throws(call, { kind: 'invalid-argument', message }, `${call}`);
+    assert.deepEqual(state(), before, `${call}`);
+  }
+  world.step(0);
+  assert.deepEqual(state(), before);
+});
