@@ -33,6 +33,8 @@ pub use physics::{
     ForceHandle, MAX_BODIES, MAX_COLLIDERS, MAX_CONSTRAINTS, MAX_FORCES, MAX_SHAPE_DEPTH,
     MAX_SHAPE_PARTS, Shape, World, WorldOptions, WorldStats,
 };
+#[cfg(feature = "lab")]
+pub use scenes::workloads::Workload;
 pub use scenes::{Observer, Scene, SceneInfo, SceneOptions, scenes};
 
 /// Runs the Rust samples of the README and the manual as tests.

@@ -16,6 +16,8 @@ mod rain;
 #[cfg(feature = "lab")]
 pub(crate) mod sandbox;
 mod set;
+#[cfg(feature = "lab")]
+pub(crate) mod workloads;
 
 pub use catalog::{Scene, SceneInfo, scenes};
 pub use observers::Observer;

@@ -1,0 +1,10 @@
+//! The broad phase, held to an all-pairs check written out in `oracle`.
+
+mod awkward_input;
+mod box_index;
+mod cheats;
+mod counters;
+mod oracle;
+mod properties;
+mod refusals;
+mod strategies;
