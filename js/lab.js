@@ -1,8 +1,14 @@
 // The `nearmiss/lab` entry: what only the page needs. Unstable: any release may change it.
 
 export { loadLab } from './runtime/lab-engine.js';
+export { declareSettings, effectsOf, Session } from './lab/play.js';
 export { inks, Rasterizer } from './lab/painting.js';
 
 /** @typedef {import('./lab/painting.js').Box} Box */
 /** @typedef {import('./lab/painting.js').Lens} Lens */
 /** @typedef {import('./lab/painting.js').View} View */
+/** @typedef {import('./lab/play.js').Declaration} Declaration */
+/** @typedef {import('./lab/play.js').Effects} Effects */
+/** @typedef {import('./lab/play.js').Report} Report */
+/** @typedef {import('./lab/play.js').Settings} Settings */
+/** @typedef {import('./lab/play.js').Value} Value */

@@ -6,6 +6,8 @@ mod clock;
 mod error;
 mod geometry;
 mod handles;
+#[cfg(feature = "lab")]
+pub mod lab;
 mod memory;
 mod options;
 mod parallel;

@@ -1,12 +1,13 @@
+import { loadLab } from 'nearmiss/lab';
+import { mountPlay } from './play/index.js';
 import { createTabs } from './tabs.js';
+import { byId, el } from './ui/dom.js';
+import { messageOf } from './ui/format.js';
+
+/** @typedef {import('nearmiss/lab').Settings} Settings */
 
 /**
- * Flat, keyed by the Rust option names. `null` means that the core chooses.
- * @typedef {Record<string, string | number | boolean | null>} Settings
- */
-
-/**
- * What the shell offers to a tab.
+ * What the shell offers to a tab. The lab's wasm is loaded before any tab is mounted.
  * @typedef {object} App
  * @property {() => Settings} settings Play's current settings.
  * @property {(changes: Settings) => void} apply Changes some of them.
@@ -14,24 +15,36 @@ import { createTabs } from './tabs.js';
  * @property {(name: string) => Promise<void>} showTab
  */
 
-/** @type {Settings} */
-const settings = { scene: 'gas', bodies: 1000, seed: 1, algorithm: 'bucket-grid' };
-
-/** @type {App} */
-const app = {
-  settings: () => ({ ...settings }),
-  apply: (changes) => void Object.assign(settings, changes),
-  holdSimulation: () => () => {},
-  showTab: (name) => showTab(name),
-};
-
 const tabModules = import.meta.glob('./{compare,data}/index.js');
-/** @param {string} name */
-const lazy = (name) => async (/** @type {HTMLElement} */ element) =>
-  /** @type {any} */ (await tabModules[`./${name}/index.js`]()).mount(element, app);
 
-const showTab = createTabs({
-  play: () => ({ show() {}, hide() {} }),
-  compare: lazy('compare'),
-  data: lazy('data'),
-});
+/** @param {{ memory: WebAssembly.Memory }} engine */
+function start({ memory }) {
+  const play = mountPlay(byId('panel-play'), memory);
+  /** @type {App} */
+  const app = {
+    settings: () => ({ ...play.store.settings }),
+    apply: (changes) => play.store.apply(changes),
+    holdSimulation: play.hold,
+    showTab: (name) => showTab(name),
+  };
+  /** @param {string} name */
+  const lazy = (name) => async (/** @type {HTMLElement} */ element) =>
+    /** @type {any} */ (await tabModules[`./${name}/index.js`]()).mount(element, app);
+  const showTab = createTabs({ play: () => play, compare: lazy('compare'), data: lazy('data') });
+}
+
+/** @param {unknown} error */
+function explainFailure(error) {
+  byId('panel-play').replaceChildren(
+    el(
+      'div',
+      { class: 'card stack failure', role: 'alert' },
+      el('h2', {}, 'Nearmiss could not start'),
+      el('p', {}, 'It needs its WebAssembly file, and a browser that has WebAssembly SIMD.'),
+      el('p', { class: 'notice error' }, messageOf(error)),
+      el('p', {}, el('button', { class: 'button primary', onclick: () => location.reload() }, 'Try again')),
+    ),
+  );
+}
+
+loadLab().then(start).catch(explainFailure);

@@ -2,3 +2,4 @@
 #![cfg(feature = "lab")]
 
 mod painting;
+mod session;

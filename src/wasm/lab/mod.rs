@@ -1,3 +1,4 @@
 //! The bindings that only the page needs.
 
+mod play;
 mod play_painter;

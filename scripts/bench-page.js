@@ -1,0 +1,75 @@
+// `npm run bench:page -- [gas] [pile] [threads]`: measures the page itself, in headless Chromium at 1440×900.
+//   gas, pile   the most bodies that it holds in real time at 60 fps and 60 ticks a second, on `auto`
+//   threads     a whole tick of 100,000 bodies, on two threads against one
+
+import { chosen, main, readArguments } from './lib/shell.js';
+import { watch, withPage } from './page/open.js';
+
+/** @typedef {import('./page/open.js').Page} Page */
+/** @typedef {(query: Record<string, string | number>) => Promise<void>} Open */
+
+const RATE = 60;
+/** The share of 60 frames and of 60 ticks a second that counts as keeping up. */
+const KEEPS_UP = 0.97;
+const COUNTS = [5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 70, 80, 90, 100, 120, 140, 170, 200].map((thousands) => 1000 * thousands);
+const BASE = { algorithm: 'auto', tickRate: RATE };
+/** Lets the compiler warm up, and a pile land. */
+const WARM_UP_MS = 4000;
+
+/** @param {number} value */
+const count = (value) => value.toLocaleString('en-US');
+
+/** @type {(page: Page, open: Open, scene: string, threads: number) => Promise<void>} */
+async function mostBodies(page, open, scene, threads) {
+  let [holds, fails] = [-1, COUNTS.length];
+  while (fails - holds > 1) {
+    const middle = (holds + fails) >> 1;
+    await open({ ...BASE, scene, threads, bodies: COUNTS[middle] });
+    await page.waitForTimeout(WARM_UP_MS);
+    const { fps, ticksPerSecond, tickMs } = await watch(page, 4);
+    console.log(`  ${count(COUNTS[middle])}: ${fps.toFixed(1)} fps, ${ticksPerSecond.toFixed(1)} ticks a second, ${tickMs.toFixed(1)} ms a tick`);
+    if (Math.min(fps, ticksPerSecond) >= KEEPS_UP * RATE) holds = middle;
+    else fails = middle;
+  }
+  console.log(`${scene}, ${threads} thread(s): ${holds < 0 ? `fewer than ${count(COUNTS[0])}` : count(COUNTS[holds])} bodies in real time at 60 fps`);
+}
+
+/**
+ * Painting would take the second core, so this pauses the page and times a run of single steps.
+ * @type {(page: Page, open: Open, scene: string) => Promise<void>}
+ */
+async function compareThreads(page, open, scene) {
+  const STEPS = 100;
+  /** @type {number[][]} */
+  const times = [[], []];
+  for (let round = 0; round < 3; round++) {
+    for (const threads of [1, 2]) {
+      await open({ ...BASE, scene, threads, bodies: 100_000, paused: 1 });
+      const step = page.getByRole('button', { name: 'Single step' });
+      const timeSteps = () =>
+        step.evaluate(async (/** @type {HTMLElement} */ button, steps) => {
+          const panel = /** @type {HTMLElement} */ (document.getElementById('panel-play'));
+          const [goal, start] = [Number(panel.dataset.ticks) + steps, performance.now()];
+          for (let done = 0; done < steps; done++) button.click();
+          while (Number(panel.dataset.ticks) < goal) await new Promise((resolve) => setTimeout(resolve, 10));
+          return (performance.now() - start) / steps;
+        }, STEPS);
+      await timeSteps();
+      times[threads - 1].push(await timeSteps());
+    }
+  }
+  const [one, two] = times.map((runs) => runs.sort((a, b) => a - b)[1]);
+  console.log(`${scene}, 100,000 bodies: ${one.toFixed(1)} ms a tick on one thread, ${two.toFixed(1)} ms on two: ${(one / two).toFixed(2)}×`);
+}
+
+await main(() => {
+  const all = ['gas', 'pile', 'threads'];
+  const parts = chosen(all, readArguments(all));
+  return withPage({}, async (page, open) => {
+    console.log(`Chromium ${page.context().browser()?.version()}`);
+    for (const scene of ['gas', 'pile']) {
+      if (parts.includes(scene)) for (const threads of [1, 2]) await mostBodies(page, open, scene, threads);
+      if (parts.includes('threads')) await compareThreads(page, open, scene);
+    }
+  });
+});

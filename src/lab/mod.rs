@@ -1,0 +1,3 @@
+//! What only the page needs. Unstable: any release may change it.
+
+pub mod play;

@@ -1,0 +1,121 @@
+//! Queries under the pointer, drawn with the work that they took.
+
+use super::Tool;
+use super::scenery::{draw_slot, path};
+use crate::Trace;
+use crate::render::{Ink, Picture};
+use crate::{Aabb, Circle, Query, Ray, Result, Vec2, World};
+
+/// A query tool at a place.
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+pub struct Probe {
+    /// Which query.
+    pub tool: Tool,
+    /// The pointer.
+    pub at: Vec2,
+    /// The origin of a ray.
+    pub from: Vec2,
+    /// The width of a rectangle or a circle.
+    pub size: f32,
+    /// How many neighbours to find.
+    pub k: usize,
+}
+
+impl Probe {
+    /// `None` if the tool is not a query.
+    pub fn query(&self) -> Option<Query> {
+        let Self { at, from, size, k, .. } = *self;
+        Some(match self.tool {
+            Tool::Rectangle => Query::Rectangle(Aabb::around(at, Vec2::new(0.7, 0.45) * size)),
+            Tool::Circle => Query::Circle(Circle::new(at, size / 2.0)),
+            Tool::Point => Query::Point(at),
+            Tool::Nearest => Query::Nearest { point: at, k },
+            Tool::Ray => Query::Ray(Ray::new(from, (at - from).try_normalize().unwrap_or(Vec2::X))),
+            _ => return None,
+        })
+    }
+}
+
+/// The work that a query took.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(super) struct ProbeCounts {
+    visits: usize,
+    checked: usize,
+    found: usize,
+}
+
+/// Draws the cells or nodes that were looked at.
+pub(super) fn draw_visits(picture: &mut Picture, trace: &Trace) {
+    for &cell in &trace.cells {
+        picture.frame(cell, Ink::Visited);
+    }
+    // Nested nodes would pile their tints up, and a brute force's one cell would cover everything.
+    let holds_another = |cell: &Aabb| trace.cells.iter().any(|other| other != cell && cell.contains(other));
+    if trace.cells.len() <= 500 {
+        for cell in trace.cells.iter().filter(|cell| cell.is_finite() && !holds_another(cell)) {
+            picture.fill(*cell, Ink::Visited.shade(0.0));
+        }
+    }
+}
+
+/// Draws a query's outline, and the cells or nodes that it visited.
+pub fn draw_probe(picture: &mut Picture, query: Query, trace: &Trace) {
+    draw_visits(picture, trace);
+    draw_outline(picture, query, None);
+}
+
+/// A ray is drawn as far as `hit`, or else out of the view.
+fn draw_outline(picture: &mut Picture, query: Query, hit: Option<f32>) {
+    let view = picture.view();
+    let mut dot = |point| picture.disc(point, Vec2::ZERO, 3.0 * view.pixel, Ink::Probe);
+    match query {
+        Query::Point(point) | Query::Nearest { point, .. } => dot(point),
+        Query::Ray(ray) => {
+            dot(ray.origin);
+            let far = ray.origin.distance(view.region.center()) + view.region.size().length();
+            let end = ray.origin + ray.direction.normalize_or_zero() * hit.unwrap_or(far);
+            picture.line(ray.origin, end, 1.5, Ink::Probe);
+        }
+        Query::Circle(circle) => picture.ring(circle.center, Vec2::ZERO, circle.radius, Ink::Probe),
+        Query::Rectangle(aabb) => {
+            picture.frame(aabb, Ink::Probe);
+            picture.frame(aabb.padded(view.pixel), Ink::Probe);
+        }
+    }
+}
+
+/// Runs a query on the world, and draws the bodies that it tested and those that it found.
+pub(super) fn probe_world(picture: &mut Picture, world: &mut World, query: Query) -> Result<ProbeCounts> {
+    // The trace is of boxes; the world's own query goes on to test the discs.
+    let trace = world.query_broad_phase()?.trace(query)?;
+    let mut hit = None;
+    let found = match query {
+        Query::Rectangle(aabb) => world.query(aabb)?.to_vec(),
+        Query::Circle(circle) => world.query_circle(circle)?.to_vec(),
+        Query::Point(point) => world.query_point(point)?.to_vec(),
+        Query::Nearest { point, k } => world.nearest(point, k)?.to_vec(),
+        Query::Ray(ray) => {
+            hit = world.raycast(ray)?;
+            hit.iter().map(|hit| hit.body).collect()
+        }
+    };
+
+    draw_visits(picture, &trace);
+    let slots = world.slots();
+    for &slot in &trace.checked {
+        draw_slot(picture, &slots, slot as usize, Ink::Checked.into());
+    }
+    for &body in &found {
+        let slot = world.slot_of(body)?;
+        if let Query::Nearest { point, .. } = query {
+            picture.moving_line([point, Vec2::ZERO], path(&slots, slot), 1.0, Ink::Contact);
+        }
+        draw_slot(picture, &slots, slot, Ink::Contact.into());
+    }
+    draw_outline(picture, query, hit.map(|hit| hit.distance as f32));
+    Ok(ProbeCounts {
+        visits: trace.cells.len(),
+        checked: trace.checked.len(),
+        found: found.len(),
+    })
+}

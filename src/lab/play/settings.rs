@@ -1,0 +1,217 @@
+//! Everything that a visitor can set. The page and its links hold it as one flat list of options.
+
+use super::tools::{Stamp, Tool};
+use crate::options::{choices, option};
+use crate::{
+    Algorithm, BroadPhaseOptions, Error, OptionKind, OptionSpec, OptionValue, Options, Result,
+    Scene, SceneOptions, WorldOptions, scenes,
+};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+/// The page's cell size until one is chosen, in body diameters.
+const CELL_DIAMETERS: f32 = 3.0;
+/// The world's options that the page offers. Left unset, each keeps the scene's own value.
+const SOLVER_OPTIONS: [&str; 3] = ["substeps", "contactIterations", "constraintIterations"];
+
+choices! {
+    /// What a body's colour says.
+    Coloring, "coloring" {
+        #[default]
+        Speed("speed", "Speed", "Faster bodies stand out more."),
+        Cell("cell", "Cell", "Bodies that share a cell, leaf or strip share a colour."),
+    }
+}
+
+choices! {
+    /// What puts pictures on the screen.
+    Renderer, "renderer" {
+        #[default]
+        Auto("auto", "Automatic", "WebGL2 where it is hardware, the rasteriser elsewhere."),
+        WebGl("webgl", "WebGL2", "Instanced quads, even if they are emulated and slow."),
+        Pixels("pixels", "Rasteriser", "Pixels written by wasm onto a 2D canvas."),
+    }
+}
+
+/// The settings of the Play tab.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// Which scene runs.
+    pub scene: Scene,
+    /// Its size and seed.
+    pub scene_options: SceneOptions,
+    /// The chosen broad phase, whether or not it is switched on.
+    pub broad: BroadPhaseOptions,
+    pub(super) solver: BTreeMap<String, OptionValue>,
+    pub(super) use_broad_phase: bool,
+    pub(super) tick_rate: u32,
+    pub(super) paused: bool,
+    pub(super) overlay: bool,
+    pub(super) coloring: Coloring,
+    pub(super) heat_map: bool,
+    pub(super) verify: bool,
+    pub(super) tool: Tool,
+    pub(super) tool_size: f32,
+    pub(super) neighbors: u32,
+    pub(super) stamp: Stamp,
+    renderer: Renderer,
+}
+
+impl Default for Settings {
+    /// Opens on something that teaches: a grid that shows, and bodies big enough to follow.
+    fn default() -> Self {
+        Self {
+            scene: Scene::Gas,
+            scene_options: SceneOptions { bodies: 1000, ..Default::default() },
+            broad: BroadPhaseOptions { algorithm: Algorithm::BucketGrid, ..Default::default() },
+            solver: BTreeMap::new(),
+            use_broad_phase: true,
+            tick_rate: 100,
+            paused: false,
+            overlay: true,
+            coloring: Coloring::Speed,
+            heat_map: false,
+            verify: false,
+            tool: Tool::Inspect,
+            tool_size: 70.0,
+            neighbors: 8,
+            stamp: Stamp::Circle,
+            renderer: Renderer::Auto,
+        }
+    }
+}
+
+impl Options for Settings {
+    #[rustfmt::skip]
+    fn specs() -> &'static [OptionSpec<Self>] {
+        use OptionKind::{Choice, Flag, Integer, Number};
+        const SPECS: &[OptionSpec<Settings>] = &[
+            option!(scene, "scene", "Scene", "What is simulated.", Choice { choices: Scene::CHOICES }),
+            option!(use_broad_phase, "useBroadPhase", "Use broad phase", "Without one, every pair of bodies is checked.", Flag),
+            option!(tick_rate, "tickRate", "Tick rate", "Ticks in a simulated second. Drawing fills in between them.", Integer { min: 10.0, max: 240.0 }),
+            option!(paused, "paused", "Paused", "Holds the bodies still. The counters still follow the controls.", Flag),
+            option!(overlay, "overlay", "Show structure", "Cells or nodes, tinted by their load. Space toggles it while the canvas has focus.", Flag),
+            option!(coloring, "coloring", "Colour by", "What a body's colour says.", Choice { choices: Coloring::CHOICES }),
+            option!(heat_map, "heatMap", "Density heat map", "Counts the bodies in each square with a density query.", Flag),
+            option!(verify, "verify", "Verify", "Compares each tick's pairs with an exact result, and draws the missed ones in red.", Flag),
+            option!(tool, "tool", "Tool", "What the pointer does.", Choice { choices: Tool::CHOICES }),
+            option!(tool_size, "toolSize", "Size", "The tool's reach, in screen pixels.", Number { min: 8.0, max: 400.0 }),
+            option!(neighbors, "neighbors", "Neighbours", "How many of the nearest bodies to find.", Integer { min: 1.0, max: 200.0 }),
+            option!(stamp, "stamp", "Shape", "The shape to add.", Choice { choices: Stamp::CHOICES }),
+            option!(renderer, "renderer", "Renderer", "What puts pictures on the screen.", Choice { choices: Renderer::CHOICES }),
+        ];
+        SPECS
+    }
+}
+
+fn declares<T: Options>(name: &str) -> bool {
+    T::specs().iter().any(|spec| spec.name == name)
+}
+
+/// Each option that a form can hold, with its group and its value in `options`.
+fn declare<T: Options>(group: &'static str, options: &T) -> impl Iterator<Item = Value> {
+    let specs = T::specs().iter();
+    let scalars = specs.filter(|spec| !matches!(spec.kind, OptionKind::Numbers { .. }));
+    scalars.map(move |spec| {
+        let mut declaration = json!(spec);
+        declaration["group"] = json!(group);
+        declaration["default"] = match (spec.get)(options) {
+            // Through its shortest digits, so that an f32's 0.1 stays 0.1.
+            OptionValue::Number(number) if f64::from(number as f32) == number => {
+                json!((number as f32).to_string().parse().unwrap_or(number))
+            }
+            value => json!(value),
+        };
+        declaration
+    })
+}
+
+impl Settings {
+    /// Reads a flat JSON object of options. Those left out keep their defaults.
+    pub fn from_json(json: &str) -> Result<Self> {
+        let values: BTreeMap<String, OptionValue> = serde_json::from_str(json)
+            .map_err(|error| Error::invalid(format!("the settings are not a flat object: {error}")))?;
+        let mut settings = Self::default();
+        for (name, value) in values {
+            if declares::<SceneOptions>(&name) {
+                settings.scene_options.set(&name, &value)?;
+            } else if declares::<BroadPhaseOptions>(&name) {
+                settings.broad.set(&name, &value)?;
+            } else if !SOLVER_OPTIONS.contains(&name.as_str()) {
+                settings.set(&name, &value)?;
+            } else if value != OptionValue::Unset {
+                WorldOptions::default().set(&name, &value)?;
+                settings.solver.insert(name, value);
+            }
+        }
+        let cell_size = CELL_DIAMETERS * settings.diameter();
+        settings.broad.cell_size.get_or_insert(cell_size);
+        Ok(settings)
+    }
+
+    /// Every option's declaration, for the page to build its controls from.
+    pub fn declarations() -> Value {
+        let defaults = Self::default();
+        let world = WorldOptions::default();
+        let solver = declare("solver", &world)
+            .filter(|declaration| SOLVER_OPTIONS.iter().any(|name| declaration["name"] == *name))
+            .map(|mut declaration| {
+                declaration["default"] = Value::Null;
+                declaration["optional"] = json!(true);
+                declaration
+            });
+        let cheats = json!(defaults.broad.cheats);
+        let broad = declare("broad", &defaults.broad).map(|mut declaration| {
+            if declaration["name"].as_str().is_some_and(|name| cheats.get(name).is_some()) {
+                declaration["group"] = json!("cheats");
+            }
+            declaration
+        });
+        let play = declare("play", &defaults).chain(declare("scene", &defaults.scene_options));
+        play.chain(broad).chain(solver).collect()
+    }
+
+    /// What follows from the settings without running them: which options have an effect, and so on.
+    pub fn effects(&self) -> Value {
+        let broad = self.running_broad_phase();
+        let info = scenes().iter().find(|info| info.scene == self.scene);
+        let used = BroadPhaseOptions::specs().iter().map(|spec| spec.name);
+        let active: Vec<&str> = used
+            .filter(|name| broad.uses(name))
+            .chain(info.iter().flat_map(|info| info.options.iter().copied()))
+            .chain(self.tool.options().iter().copied())
+            .collect();
+        json!({
+            "active": active,
+            "exact": broad.cheats.is_exact(),
+            "diameter": self.diameter(),
+            "cellSize": self.broad.cell_size,
+            "toolDrags": self.tool.drags(),
+        })
+    }
+
+    /// The mean diameter of the scene's bodies.
+    pub(super) fn diameter(&self) -> f32 {
+        match self.scene {
+            Scene::ReferencePile => 1.0,
+            _ => self.scene_options.size,
+        }
+    }
+
+    pub(crate) fn tick_seconds(&self) -> f32 {
+        1.0 / self.tick_rate as f32
+    }
+
+    /// The broad phase that runs: brute force while the switch is off.
+    pub(super) fn running_broad_phase(&self) -> BroadPhaseOptions {
+        if self.use_broad_phase {
+            return self.broad.clone();
+        }
+        BroadPhaseOptions {
+            algorithm: Algorithm::Brute,
+            threads: self.broad.threads,
+            max_pairs: self.broad.max_pairs,
+            ..Default::default()
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! What the pointer does in the world.
+
+use super::{Probe, Settings};
+use crate::options::choices;
+use crate::render::{Ink, Picture, draw_field};
+use crate::scenes::sandbox::Grab;
+use crate::{Aabb, BodyHandle, Circle, Result, Shape, Vec2, World};
+
+/// How far from a body, in CSS pixels, a press still picks it.
+const PICK_REACH: f32 = 24.0;
+/// Bodies poured in a second, for each body's width of the tool's reach.
+const POUR_RATE: f32 = 20.0;
+
+choices! {
+    /// What the pointer does.
+    Tool, "tool" {
+        #[default]
+        Inspect("inspect", "Inspect", "Pick a body to see what it was checked against."),
+        Rectangle("rectangle", "Rectangle query", "Finds the bodies in a box."),
+        Circle("circle", "Circle query", "Finds the bodies in a circle."),
+        Point("point", "Point query", "Finds the bodies under the pointer."),
+        Nearest("nearest", "Nearest query", "Finds the bodies closest to the pointer."),
+        Ray("ray", "Ray cast", "Finds the first body along a ray. Press to move its origin."),
+        Grab("grab", "Grab and throw", "Drag a body, and let go to throw it."),
+        Pour("pour", "Pour", "Hold to pour in bodies."),
+        Add("add", "Add a shape", "Press to place a static shape."),
+        Carve("carve", "Carve", "Drag to cut holes in static shapes."),
+    }
+}
+
+choices! {
+    /// The shape that [`Tool::Add`] places.
+    Stamp, "stamp" {
+        #[default]
+        Circle("circle", "Circle", "A peg."),
+        Box("box", "Box", "A tilted box with rounded corners."),
+        Capsule("capsule", "Capsule", "A ramp."),
+        Polygon("polygon", "Polygon", "A wedge."),
+        Bowl("bowl", "Bowl", "A circle with another smoothly subtracted."),
+    }
+}
+
+choices! {
+    /// What the pointer just did.
+    Gesture, "gesture" {
+        #[default]
+        Move("move", "Move", "It moved, pressed or not."),
+        Down("down", "Down", "A drag began."),
+        Up("up", "Up", "The drag ended."),
+        Tap("tap", "Tap", "It was pressed and released in one place."),
+    }
+}
+
+impl Tool {
+    /// The settings that it heeds.
+    pub(super) fn options(self) -> &'static [&'static str] {
+        match self {
+            Self::Rectangle | Self::Circle | Self::Pour | Self::Carve => &["toolSize"],
+            Self::Add => &["toolSize", "stamp"],
+            Self::Nearest => &["neighbors"],
+            Self::Inspect | Self::Point | Self::Ray | Self::Grab => &[],
+        }
+    }
+
+    /// Whether it needs the drags, which otherwise pan the view.
+    pub(super) fn drags(self) -> bool {
+        matches!(self, Self::Grab | Self::Pour | Self::Carve)
+    }
+}
+
+impl Stamp {
+    fn shape(self, Circle { center, radius }: Circle) -> Shape {
+        let at = |x: f32, y: f32| center + Vec2::new(x, y) * radius;
+        let circle = |center, radius| Shape::Circle { center, radius };
+        match self {
+            Self::Circle => circle(center, radius),
+            Self::Box => Shape::Box {
+                center,
+                half_size: Vec2::new(0.8, 0.5) * radius,
+                angle: 0.4,
+                rounding: 0.1 * radius,
+            },
+            Self::Capsule => Shape::Capsule {
+                from: at(-0.85, 0.25),
+                to: at(0.85, -0.25),
+                radius: 0.12 * radius,
+            },
+            Self::Polygon => Shape::Polygon {
+                points: vec![at(-0.85, -0.5), at(0.85, -0.5), at(0.0, 1.0)],
+            },
+            Self::Bowl => Shape::Subtraction {
+                shapes: vec![circle(center, radius), circle(at(0.0, 0.35), 0.95 * radius)],
+                smooth: 0.1 * radius,
+            },
+        }
+    }
+}
+
+/// The pointer's state in the world.
+#[derive(Default)]
+pub(super) struct Hand {
+    /// Where it is, once it has been anywhere.
+    pub at: Option<Vec2>,
+    /// World units in a CSS pixel, since tools are sized on screen.
+    pub pixel: f32,
+    pub inspected: Option<BodyHandle>,
+    ray_origin: Option<Vec2>,
+    pressed: bool,
+    grab: Option<Grab>,
+    last_cut: Option<Vec2>,
+    /// The fraction of a body that the last tick could not pour.
+    owed: f32,
+}
+
+impl Hand {
+    fn brush(&self, center: Vec2, settings: &Settings) -> Circle {
+        Circle::new(center, settings.tool_size * self.pixel / 2.0)
+    }
+
+    /// Follows the pointer.
+    pub fn act(&mut self, gesture: Gesture, at: Vec2, world: &mut World, settings: &Settings) -> Result<()> {
+        world.move_pointer(at)?;
+        self.at = Some(at);
+        self.pressed |= gesture == Gesture::Down;
+        let brush = self.brush(at, settings);
+        let reach = PICK_REACH * self.pixel;
+        match (settings.tool, gesture) {
+            (_, Gesture::Up) => self.let_go(world),
+            (Tool::Inspect, Gesture::Tap) => {
+                let picked = pick(world, at, reach);
+                self.inspected = picked.filter(|&body| Some(body) != self.inspected);
+            }
+            (Tool::Ray, Gesture::Tap) => self.ray_origin = Some(at),
+            (Tool::Add, Gesture::Tap) => world.add_shape(settings.stamp.shape(brush))?,
+            (Tool::Grab, Gesture::Down) if self.grab.is_none() => self.grab = world.grab(at, reach)?,
+            (Tool::Grab, Gesture::Move) => {
+                // The scene may have recycled the body, and the grab with it.
+                if self.grab.as_ref().is_some_and(|grab| world.drag(grab, at).is_err()) {
+                    self.let_go(world);
+                }
+            }
+            (Tool::Carve, _) if self.pressed => {
+                // Each cut is one more part of the shape, so they are spaced out.
+                if self.last_cut.is_none_or(|last| last.distance(at) > brush.radius / 2.0) {
+                    self.last_cut = Some(at);
+                    world.carve(brush)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn let_go(&mut self, world: &mut World) {
+        (self.pressed, self.last_cut) = (false, None);
+        if let Some(grab) = self.grab.take() {
+            world.release(grab);
+        }
+    }
+
+    /// Does what goes on for as long as the pointer is held.
+    pub fn before_tick(&mut self, world: &mut World, settings: &Settings) -> Result<()> {
+        let (Tool::Pour, true, Some(at)) = (settings.tool, self.pressed, self.at) else {
+            return Ok(());
+        };
+        let widths = 2.0 * self.brush(at, settings).radius / settings.diameter();
+        self.owed += POUR_RATE * widths.clamp(1.0, 100.0) * settings.tick_seconds();
+        let count = self.owed as u32;
+        self.owed = self.owed.fract();
+        world.pour(at, count).inspect_err(|_| self.pressed = false)
+    }
+
+    /// The probe under the pointer, or in the middle of `view` until there is one.
+    pub fn probe(&self, view: Aabb, settings: &Settings) -> Probe {
+        let at = self.at.unwrap_or(view.center());
+        Probe {
+            tool: settings.tool,
+            at,
+            from: self.ray_origin.unwrap_or(view.center() - view.size() * 0.25),
+            size: 2.0 * self.brush(at, settings).radius,
+            k: settings.neighbors as usize,
+        }
+    }
+
+    /// Shows where a sandbox tool would act.
+    pub fn draw(&self, picture: &mut Picture, settings: &Settings) {
+        let Some(brush) = self.at.map(|at| self.brush(at, settings)) else {
+            return;
+        };
+        match settings.tool {
+            Tool::Pour | Tool::Carve => picture.ring(brush.center, Vec2::ZERO, brush.radius, Ink::Probe),
+            Tool::Add => {
+                let shape = settings.stamp.shape(brush);
+                let bounds = brush.bounds().padded(brush.radius * 0.1);
+                draw_field(picture, bounds, &|point| shape.distance(point), Ink::Probe.shade(0.3));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The body whose rim is nearest, if within `reach`. A scan, because a tick in progress owns the broad phase.
+pub(super) fn pick(world: &World, at: Vec2, reach: f32) -> Option<BodyHandle> {
+    let slots = world.slots();
+    let gaps = (slots.positions.iter().zip(slots.radii)).map(|(center, radius)| center.distance(at) - radius);
+    let (gap, &body) = gaps.zip(slots.handles).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    (gap <= reach).then_some(body)
+}

@@ -1,0 +1,33 @@
+import axe from 'axe-core';
+import { expect, test } from './page.js';
+
+for (const [colorScheme, width, height] of [['light', 1440, 900], ['dark', 390, 844]]) {
+  test(`axe finds nothing serious, and nothing overflows, in ${colorScheme} at ${width}×${height}`, async ({ play, page }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height });
+    await play.open();
+    await play.button('Tour').click();
+    await play.button('Tools').click();
+    await play.moreOptions();
+    await play.choice('Scene').selectOption('observers');
+    await play.toggle('Verify').check();
+    await play.button('Pause').click();
+    await page.evaluate(axe.source);
+    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+    const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
+    expect(serious.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+  });
+}
+
+test('nothing moves as the digits change', async ({ play, page }) => {
+  await play.open({ bodies: 2 });
+  const places = () =>
+    page.locator('#panel-play :is(.stage, dt, .controls :is(input, select), .bar button)').evaluateAll((all) =>
+      all.map((element) => element.getBoundingClientRect()).map(({ x, y }) => [x, y]));
+  const before = await places();
+  await play.choice('Algorithm').selectOption('auto');
+  await play.slider('Bodies').press('End');
+  await play.until(({ bodies, checked }) => bodies === 200_000 && checked > 0);
+  expect(await places()).toEqual(before);
+});

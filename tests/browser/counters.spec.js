@@ -1,0 +1,122 @@
+import { expect, test } from './page.js';
+
+const allPairs = (bodies) => (bodies * (bodies - 1)) / 2;
+
+test('the page opens running, on a grid, with every counter', async ({ play, page }) => {
+  await play.open();
+  await expect(play.choice('Algorithm')).toHaveValue('bucket-grid');
+  await expect(play.slider('Cell size')).toHaveAttribute('aria-valuetext', '12 (3.0 × body)');
+  const counters = await play.after(40);
+  const names = `possible checked entries visits overlapping contacts broadMs tickMs load cells
+    meanCellLoad maxCellLoad bytes bodies fps buildMs pairsMs solveMs`.split(/\s+/);
+  expect(Object.keys(counters)).toEqual(expect.arrayContaining(names));
+  expect(counters.possible).toBe(allPairs(counters.bodies));
+  expect(counters.checked).toBeGreaterThanOrEqual(counters.overlapping);
+  expect(counters.overlapping).toBeGreaterThan(counters.contacts);
+  expect(counters.load).toBeCloseTo(counters.tickMs / 10, 5);
+  await expect(play.caption).toContainText('Cells fit the bodies well');
+  await expect(page.locator('#panel-play canvas[data-renderer]').first()).toBeVisible();
+});
+
+test('both sliders and the switch act live, and the grid saves a hundredfold', async ({ play }) => {
+  await play.open({ bodies: 5000 });
+  const grid = await play.after(20);
+  expect(grid.checked * 100).toBeLessThan(allPairs(5000));
+
+  await play.toggle('Use broad phase').click();
+  await play.until(({ checked }) => checked === allPairs(5000));
+  await expect(play.slider('Cell size')).toBeDisabled();
+  await expect(play.caption).toContainText('Every pair is checked');
+
+  await play.slider('Bodies').press('ArrowLeft');
+  const fewer = await play.until(({ bodies, checked }) => bodies < 5000 && checked > 0);
+  expect(fewer.checked).toBe(allPairs(fewer.bodies));
+  expect(fewer.ticks, 'the run goes on').toBeGreaterThan(grid.ticks);
+
+  await play.button('Use a grid').click();
+  await expect(play.slider('Cell size')).toBeFocused();
+  await play.until(({ checked }) => checked * 100 < fewer.checked);
+  await play.slider('Bodies').press('Home');
+  await play.until(({ bodies, possible }) => bodies === 2 && possible === 1);
+});
+
+test('the page teaches both mistakes of cell size', async ({ play }) => {
+  await play.open({ bodies: 5000 });
+  const fitting = await play.after(80);
+  const costsMore = ({ broadMs, load }) => broadMs > 2 * fitting.broadMs && load > fitting.load;
+
+  await play.slider('Cell size').press('End');
+  await play.until((now) => now.checked > 100 * fitting.checked && costsMore(now));
+  await expect(play.caption).toContainText('Cells too large');
+
+  await play.slider('Cell size').press('Home');
+  await expect(play.slider('Cell size')).toHaveAttribute('aria-valuetext', '1 (0.25 × body)');
+  await play.until((now) => now.entries >= 10 * fitting.entries && costsMore(now));
+  await expect(play.caption).toContainText(/Cells too small: each body is in \d+ cells/);
+  await expect(play.page.locator('.inset')).toBeVisible();
+
+  await play.choice('Algorithm').selectOption('hash-grid');
+  await expect(play.caption).toContainText("5,000 bodies don't fit");
+});
+
+test('while paused, each algorithm is drawn and finds the same pairs at its own cost', async ({ play }) => {
+  await play.open({ bodies: 600, paused: 1, algorithm: 'brute' });
+  await play.moreOptions();
+  const hash = await play.hashAfter(30);
+  const { overlapping, contacts } = await play.counters();
+  expect(overlapping).toBeGreaterThan(0);
+
+  const names = await play.choice('Algorithm').locator('option').evaluateAll((all) => all.map(({ value }) => value));
+  const pictures = new Set();
+  const picture = () => play.screen.locator('canvas').evaluate((canvas) => canvas.toDataURL());
+  let last = await picture();
+  for (const name of names.filter((name) => name !== 'brute')) {
+    const before = await play.counters();
+    await play.choice('Algorithm').selectOption(name);
+    const now = await play.until((now) => now.checked > 0 && now.bytes !== before.bytes);
+    expect(now, name).toMatchObject({ overlapping, contacts, ticks: 30 });
+    expect(now.checked, name).toBeLessThan(allPairs(600) / 4);
+    last = await picture();
+    pictures.add(last);
+  }
+  expect(pictures.size, 'hybrid may look like the structure that it wraps').toBeGreaterThanOrEqual(names.length - 2);
+  expect(await play.hashAfter(0)).toBe(hash);
+
+  await play.button('Reset').click();
+  await play.until(({ ticks }) => ticks === 0);
+  expect(await play.hashAfter(30)).toBe(hash);
+});
+
+test('More options shows what the algorithm heeds, and the five stages', async ({ play, page }) => {
+  await play.open({ scene: 'soft-shapes' });
+  await play.moreOptions();
+  const option = (name) => page.locator(`[name=${name}]`);
+  await expect(option('lifetime')).toBeVisible();
+  await expect(option('leafCapacity')).toBeHidden();
+  await play.choice('Algorithm').selectOption('quadtree');
+  await expect(option('lifetime')).toBeHidden();
+  await expect(option('leafCapacity')).toBeVisible();
+  await expect(option('maxDepth')).toBeVisible();
+
+  const stages = ['integrateMs', 'collidersMs', 'contactsMs', 'constraintsMs', 'pushOutMs'];
+  const counters = await play.until((now) => stages.every((name) => now[name] > 0));
+  expect(stages.reduce((sum, name) => sum + counters[name], 0)).toBeLessThan(counters.tickMs);
+});
+
+test('Verify finds nothing wrong until a cheat is on, and then draws what is lost', async ({ play, page }) => {
+  await play.open({ bodies: 1000, verify: 1 });
+  expect(await play.after(20)).toMatchObject({ 'verify.missedInAll': 0, 'verify.duplicates': 0 });
+  await expect(page.locator('summary .badge')).toBeHidden();
+
+  await play.open({ bodies: 1000, verify: 1, paused: 1 });
+  await play.moreOptions();
+  await play.hashAfter(40);
+  const exact = await play.counters();
+  await page.locator('[name=bucketCap]').fill('1');
+  await page.keyboard.press('Enter');
+  const capped = await play.until((now) => now['verify.missed'] > 0);
+  expect(capped.overlapping + capped['verify.missed']).toBe(exact.overlapping);
+  expect((await play.inked('missed')).count).toBeGreaterThan(100);
+  await expect(page.locator('summary .badge')).toHaveText('inexact');
+  await expect(page.getByText(/The cheat (saves|loses)/).filter({ visible: true })).toHaveCount(1);
+});

@@ -1,0 +1,38 @@
+import { launchFirefox } from '../../scripts/lib/browsers.js';
+import { expect, test } from '@playwright/test';
+
+test('the main flow runs in Firefox, on threads', async ({ baseURL }) => {
+  const browser = await launchFirefox();
+  try {
+    const page = await browser.newPage();
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    const counter = (name) => page.evaluate((name) => Number(document.querySelector(`[data-counter=${name}]`)?.dataset.value), name);
+    const press = async (label, key) => {
+      await page.$$eval('label', (labels, label) => labels.find((one) => one.textContent === label).control.focus(), label);
+      await page.keyboard.press(key);
+    };
+
+    await page.setViewport({ width: 1280, height: 800 });
+    await page.goto(`${baseURL}?bodies=5000`);
+    await expect.poll(() => counter('contacts')).toBeGreaterThan(0);
+    expect(await counter('checked')).toBeLessThan(124_975);
+    expect(await page.$eval('#panel-play', ({ dataset }) => Number(dataset.threads))).toBeGreaterThan(1);
+    const colors = await page.$eval('.stage canvas', (canvas) => {
+      const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+      return new Set(new Uint32Array(data.buffer)).size;
+    });
+    expect(colors, 'the canvas shows more than its background').toBeGreaterThan(100);
+
+    await press('Cell size', 'Home');
+    await expect.poll(() => counter('entries')).toBeGreaterThan(100_000);
+    await press('Use broad phase', 'Space');
+    await expect.poll(() => counter('checked')).toBe(12_497_500);
+    await press('Bodies', 'Home');
+    await expect.poll(() => counter('checked')).toBe(1);
+    expect(errors).toEqual([]);
+  } finally {
+    await browser.close();
+  }
+});

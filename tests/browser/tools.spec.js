@@ -1,0 +1,214 @@
+import { expect, test } from './page.js';
+
+const pick = async (play, name) => {
+  if ((await play.button('Tools').getAttribute('aria-expanded')) === 'false') await play.button('Tools').click();
+  await play.page.getByRole('radio', { name }).check();
+};
+
+test("the inspector's counts, over all bodies, add up to twice the counters", async ({ play, page }) => {
+  await play.open({ bodies: 8, density: 4, cell: 7, paused: 1, overlay: 0 });
+  await play.moreOptions();
+  await play.hashAfter(10);
+  while ((await play.counters()).contacts === 0) await play.hashAfter(1);
+  const totals = await play.counters();
+
+  // One pixel inside each blob of body colour that is not yet accounted for.
+  const seen = new Map();
+  for (let left = 8; left > 0; left--) {
+    const spot = await play.screen.locator('canvas').evaluate(
+      (canvas, taken) => {
+        const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+        const box = canvas.getBoundingClientRect();
+        for (let pixel = 0; pixel < data.length / 4; pixel++) {
+          const [x, y] = [box.x + (pixel % canvas.width), box.y + Math.floor(pixel / canvas.width)];
+          const free = taken.every((disc) => Math.hypot(x - disc.x, y - disc.y) > disc.radius + 3);
+          if (data[4 * pixel + 2] > data[4 * pixel] + 60 && free) return [x, y];
+        }
+      },
+      [...seen.values()],
+    );
+    await page.mouse.click(...spot);
+    const now = await play.until((now) => 'inspect.body' in now);
+    const { count, x, y } = await play.inked('probe');
+    seen.set(now['inspect.body'], { ...now, ...(await discAround(play, x, y, count)) });
+    await page.mouse.click(...spot);
+    await play.until((now) => !('inspect.body' in now));
+  }
+
+  expect(seen.size).toBe(8);
+  for (const name of ['checked', 'overlapping', 'contacts']) {
+    const sum = [...seen.values()].reduce((sum, body) => sum + body[`inspect.${name}`], 0);
+    expect(sum, name).toBe(2 * totals[name]);
+  }
+});
+
+const discAround = (_play, x, y, count) => ({ x, y, radius: Math.sqrt(count / Math.PI) });
+
+test('each probe shows its visits, tests few bodies, and finds what brute force finds', async ({ play, page }) => {
+  await play.open({ bodies: 3000, paused: 1, density: 3, neighbors: 5 });
+  for (const name of ['Rectangle query', 'Circle query', 'Point query', 'Nearest query', 'Ray cast']) {
+    await pick(play, name);
+    await page.mouse.move(...(await play.at(0.55, 0.45)));
+    await play.toggle('Use broad phase').uncheck();
+    const brute = await play.until((now) => now['probe.checked'] >= 3000);
+    await play.toggle('Use broad phase').check();
+    const grid = await play.until((now) => now['probe.checked'] < 300 && now.entries > 0);
+    expect(grid['probe.visits'], name).toBeGreaterThan(0);
+    expect((await play.inked('visited')).count, name).toBeGreaterThan(0);
+    if (name === 'Nearest query') expect(grid['probe.found']).toBe(5);
+    else if (name === 'Ray cast') expect(grid['probe.found']).toBe(1);
+    expect(grid['probe.found'], name).toBe(brute['probe.found']);
+  }
+});
+
+test('zooming culls bodies by a query, and the heat map counts them', async ({ play }) => {
+  await play.open({ bodies: 2000, heatMap: 1 });
+  await play.until((now) => now['density.densest'] > 0 && !('view.culled' in now));
+  for (let press = 0; press < 3; press++) await play.button('Zoom in').click();
+  const zoomed = await play.until((now) => now['view.culled'] > 1500);
+  expect(zoomed['view.drawn'] + zoomed['view.culled']).toBe(2000);
+  expect(zoomed['view.drawn']).toBeGreaterThan(50);
+  await play.button('Show all').click();
+  await play.until((now) => !('view.culled' in now));
+});
+
+test("rain's circle follows the pointer, and the wheel sets its radius", async ({ play, page }) => {
+  await play.open({ scene: 'rain', overlay: 0 });
+  const [x, y] = await play.at(0.4, 0.4);
+  await page.mouse.move(x, y);
+  await expect(async () => {
+    const circle = await play.inked('shape');
+    expect(Math.hypot(circle.x - x, circle.y - y)).toBeLessThan(3);
+  }).toPass();
+  const now = await play.until((now) => now['range.candidates'] > 0);
+  expect(now['range.tested']).toBeGreaterThanOrEqual(now['range.candidates']);
+  expect(now['range.tested']).toBeLessThan(now.bodies);
+
+  const { count } = await play.inked('shape');
+  await play.screen.focus();
+  await page.mouse.wheel(0, -100);
+  await expect.poll(async () => (await play.inked('shape')).count).toBeGreaterThan(1.3 * count);
+});
+
+test('observers count what enters and leaves their range', async ({ play }) => {
+  await play.open({ scene: 'observers' });
+  const now = await play.until((now) => now['observer.left'] > 0);
+  expect(now['observer.entered'] - now['observer.left']).toBe(now['observer.inside']);
+});
+
+test('the sandbox adds, carves and pours', async ({ play, page }) => {
+  await play.open({ scene: 'pile', bodies: 200, overlay: 0, toolSize: 120 });
+  await pick(play, 'Add a shape');
+  const [x, y] = await play.at(0.5, 0.2);
+  await page.mouse.click(x, y);
+  await pick(play, 'Carve');
+  const area = async () => (await play.inked('shape')).count / (Math.PI * 60 ** 2);
+  await expect.poll(area).toBeCloseTo(1, 1);
+
+  // Two equal circles, each through the other's centre, share 39 % of their area.
+  await page.mouse.click(x + 60, y);
+  await expect.poll(area).toBeCloseTo(0.6, 1);
+
+  await pick(play, 'Pour');
+  await page.mouse.move(x - 100, y);
+  await page.mouse.down();
+  await play.until(({ bodies }) => bodies > 220);
+  await page.mouse.up();
+  const { bodies } = await play.after(30);
+  expect((await play.after(30)).bodies).toBe(bodies);
+});
+
+test('a body is grabbed, carried and thrown', async ({ play, page }) => {
+  await play.open({ bodies: 2, speed: 0, density: 0.1, overlay: 0, spread: 0 });
+  const find = async () => {
+    const middle = await play.screen.locator('canvas').evaluate((canvas) => {
+      const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+      const first = data.findIndex((red, at) => at % 4 === 0 && data[at + 2] > red + 60) / 4;
+      const box = canvas.getBoundingClientRect();
+      return [box.x + (first % canvas.width), box.y + Math.floor(first / canvas.width) + 4];
+    });
+    await page.mouse.click(...middle);
+    await play.until((now) => 'inspect.body' in now);
+    return play.inked('probe');
+  };
+  const start = await find();
+  await pick(play, 'Grab and throw');
+  const shift = async () => {
+    await pick(play, 'Inspect');
+    await play.until((now) => 'inspect.body' in now);
+    return play.inked('probe');
+  };
+  const before = await shift();
+  expect(before.count).toBeGreaterThan(start.count / 2);
+
+  await pick(play, 'Grab and throw');
+  await page.mouse.move(before.x, before.y);
+  await page.mouse.down();
+  const [x, y] = await play.at(0.5, 0.5);
+  await page.mouse.move(x, y, { steps: 3 });
+  await play.after(60);
+  await page.mouse.up();
+  const carried = await shift();
+  expect(Math.hypot(carried.x - x, carried.y - y)).toBeLessThan(Math.hypot(before.x - x, before.y - y) / 2);
+});
+
+test('the tour sets the controls, and leaves them usable', async ({ play, page }) => {
+  await play.open({ scene: 'pile' });
+  await play.button('Tour').click();
+  await play.until(({ bodies, checked }) => bodies === 6 && checked === 15);
+  await play.button('Next').click();
+  await play.until(({ bodies, checked, possible }) => bodies > 1000 && checked === possible);
+  for (const lesson of ['Cells fit', 'Cells too small', 'Cells too large']) {
+    await play.button('Next').click();
+    await expect(play.caption).toContainText(lesson);
+  }
+  await play.slider('Cell size').press('Home');
+  await expect(play.caption).toContainText('Cells too small');
+  await play.button('Next').click();
+  await expect(play.choice('Algorithm')).toHaveValue('quadtree');
+  await play.button('Finish').click();
+  await expect(page.getByRole('region', { name: 'Guided tour' })).toBeHidden();
+  await expect(play.button('Tour')).toBeFocused();
+});
+
+test('a copied link gives the same settings, view and run', async ({ play, page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await play.open({ paused: 1, seed: 7 });
+  await play.moreOptions();
+  await play.choice('Scene').selectOption('pile');
+  await play.choice('Algorithm').selectOption('hash-grid');
+  await play.choice('Colour by').selectOption('cell');
+  for (const name of ['Bodies', 'Cell size', 'Tick rate']) await play.slider(name).press('ArrowLeft');
+  await page.locator('[name=substeps]').fill('3');
+  await play.button('Reset').click();
+  await play.button('Zoom in').click();
+  await play.button('Copy link').click();
+
+  const state = async () => ({
+    hash: await play.hashAfter(20),
+    picture: await play.screen.locator('canvas').evaluate((canvas) => canvas.toDataURL()),
+    form: await page.locator('.controls :is(input, select)').evaluateAll((inputs) =>
+      inputs.map((input) => input.ariaValueText ?? `${input.value} ${input.checked}`)),
+  });
+  const original = await state();
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  expect(new URL(link).searchParams.get('v')).toBe('1');
+  await expect(page).toHaveURL(link);
+
+  await page.goto(link);
+  await play.counted();
+  await play.moreOptions();
+  expect(await state()).toEqual(original);
+});
+
+test('the canvas works by keyboard, and Space acts only while it has focus', async ({ play, page }) => {
+  await play.open({ bodies: 2000, paused: 1 });
+  await page.keyboard.press('Space');
+  await play.screen.press('ArrowRight');
+  await page.keyboard.press('Enter');
+  await play.until((now) => 'inspect.body' in now);
+  await page.keyboard.press('+');
+  await play.until((now) => now['view.culled'] > 0);
+  await page.keyboard.press('Space');
+  expect(await play.linked('overlay')).toBe('0');
+});

@@ -1,0 +1,51 @@
+import { clamp } from '../stage/camera.js';
+
+/** @typedef {import('nearmiss/lab').Declaration} Declaration */
+/** @typedef {import('nearmiss/lab').Value} Value */
+
+const FLAGS = new Map([
+  ...['1', 'true', 'on', 'yes'].map((word) => /** @type {const} */ ([word, true])),
+  ...['0', 'false', 'off', 'no'].map((word) => /** @type {const} */ ([word, false])),
+]);
+
+/** Letters and digits only, so that "Hash Grid" finds `hash-grid`. @param {string} text */
+const bare = (text) => text.toLowerCase().replace(/[^a-z0-9]/g, '');
+
+/** Reads "5,000" and "1 000" as thousands, and "1,5" as a decimal. @param {string} text */
+const plainNumber = (text) => text.replace(/[,\s_](?=\d{3}(?!\d))/g, '').replace(',', '.');
+
+/**
+ * The legal value nearest to what a person typed or a link holds.
+ * @param {Declaration} declaration
+ * @param {Value} given
+ * @param {Value} fallback For text that is near nothing.
+ * @returns {{ value: Value, note?: string }} with a note if that is not what was asked for
+ */
+export function nearestLegal({ label, kind, optional }, given, fallback) {
+  const text = String(given ?? '').trim();
+  if (optional && (text === '' || text === 'auto')) return { value: null };
+  /** @type {(value: Value, fault: string) => { value: Value, note: string }} */
+  const mended = (value, fault) => {
+    const shown = text.length > 40 ? `${text.slice(0, 40)}…` : text;
+    const used = value?.toLocaleString('en-US', { maximumSignificantDigits: 12 }) ?? 'the default';
+    return { value, note: `${label}: “${shown}” ${fault}, so ${used} is used.` };
+  };
+
+  if (kind.type === 'flag') {
+    const flag = FLAGS.get(text.toLowerCase());
+    return flag === undefined ? mended(fallback, 'is neither 1 nor 0') : { value: flag };
+  }
+  if (kind.type === 'choice') {
+    const same = kind.choices.find(({ name }) => bare(name) === bare(text));
+    if (same) return { value: same.name };
+    const near = bare(text).length > 2 && kind.choices.find(({ name }) => bare(name).includes(bare(text)) || bare(text).startsWith(bare(name)));
+    return mended(near ? near.name : fallback, 'is not one of the choices');
+  }
+  const plain = typeof given === 'number' ? text : plainNumber(text);
+  const number = parseFloat(plain);
+  if (Number.isNaN(number)) return mended(fallback, 'is not a number');
+  const value = clamp(kind.type === 'integer' ? Math.round(number) : number, kind.min, kind.max);
+  if (value === Number(plain)) return { value };
+  if (number < kind.min || number > kind.max) return mended(value, `is too ${number < kind.min ? 'small' : 'large'}`);
+  return mended(value, kind.type === 'integer' ? 'is not a whole number' : 'is not just a number');
+}

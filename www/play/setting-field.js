@@ -1,0 +1,40 @@
+import { choice, numberField, slider, toggle } from '../ui/fields.js';
+
+/** @typedef {import('./store.js').Store} Store */
+
+/** A range wider than this can't be dragged with any precision, so it is typed. */
+const WIDEST_SLIDER = 10_000;
+
+/**
+ * Picks the control that suits a declaration.
+ * @param {import('nearmiss/lab').Declaration} declaration
+ * @param {(value: import('nearmiss/lab').Value) => void} onChange
+ * @returns {import('../ui/fields.js').Field<any>}
+ */
+function fieldFor({ label, help, kind, optional }, onChange) {
+  const common = { label, help, onChange };
+  if (kind.type === 'flag') return toggle(common);
+  if (kind.type === 'choice') return choice({ ...common, choices: kind.choices });
+  const { min, max } = kind;
+  const span = min > 0 ? max / min : max;
+  if (optional || span > (min > 0 ? WIDEST_SLIDER : 100)) {
+    return numberField({ ...common, placeholder: optional ? 'default' : undefined });
+  }
+  return slider({ ...common, min, max, log: min > 0 && span > 16, whole: kind.type === 'integer' });
+}
+
+/**
+ * A control that is built from a setting's declaration, and stays in step with it.
+ * @param {Store} store
+ * @param {string} name
+ * @param {{ onlyWhenActive?: boolean } & Partial<import('nearmiss/lab').Declaration>} [options] and overrides
+ */
+export function settingField(store, name, { onlyWhenActive = false, ...overrides } = {}) {
+  const field = fieldFor({ ...store.declaration(name), ...overrides }, (value) => store.apply({ [name]: value }));
+  field.input.name = name;
+  store.watch(() => {
+    field.set(store.settings[name]);
+    field.element.hidden = onlyWhenActive && !store.isActive(name);
+  });
+  return field;
+}

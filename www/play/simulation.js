@@ -1,0 +1,73 @@
+import { dismiss, notify } from '../ui/notices.js';
+
+/** @typedef {import('./worker.js').Request} Request */
+/** @typedef {import('./worker.js').Reply} Reply */
+
+const PING_MS = 1000;
+/** A worker that the browser ends sends no event, so this many unanswered pings count as its death. */
+const MISSED_PINGS = 6;
+
+/**
+ * The page's end of the worker. It notices the worker's death, and can start another where that one stood.
+ * @param {(reply: Reply) => void} onReply
+ */
+export function connectSimulation(onReply) {
+  /** @type {Map<string, Request>} What a new worker must be told. */
+  const standing = new Map();
+  let [unanswered, ready, dead] = [0, false, false];
+  let worker = start();
+
+  function start() {
+    [unanswered, ready, dead] = [0, false, false];
+    const started = new Worker(new URL('./worker.js', import.meta.url), { type: 'module', name: 'simulation' });
+    started.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
+      if (unanswered >= MISSED_PINGS) dismiss('worker');
+      unanswered = 0;
+      ready ||= data.type === 'ready';
+      if (data.type === 'died') die(data.message);
+      else onReply(data);
+    };
+    started.onerror = (event) => {
+      event.preventDefault();
+      die(event.message || 'its script did not load');
+    };
+    return started;
+  }
+
+  function restart() {
+    worker.terminate();
+    worker = start();
+    for (const request of standing.values()) worker.postMessage(request);
+    worker.postMessage({ type: 'frame' });
+  }
+
+  /** @param {string} reason */
+  function offerRestart(reason) {
+    const action = { label: 'Restart', run: restart };
+    notify('worker', `The simulation has stopped: ${reason}. A restart keeps your settings.`, { error: true, action });
+  }
+
+  /** @param {string} reason */
+  function die(reason) {
+    dead = true;
+    worker.terminate();
+    offerRestart(reason.replace(/\.$/, ''));
+  }
+
+  setInterval(() => {
+    if (dead || !ready) return;
+    if (++unanswered === MISSED_PINGS) offerRestart('its worker no longer answers');
+    worker.postMessage({ type: 'ping' });
+  }, PING_MS);
+
+  return {
+    /**
+     * @param {Request} request
+     * @param {Transferable[]} [transfer]
+     */
+    send(request, transfer = []) {
+      if (['settings', 'view', 'hold'].includes(request.type)) standing.set(request.type, request);
+      worker.postMessage(request, transfer);
+    },
+  };
+}

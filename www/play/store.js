@@ -1,0 +1,85 @@
+import { declareSettings, effectsOf, scenes } from 'nearmiss/lab';
+import { notify } from '../ui/notices.js';
+import { nearestLegal } from './legal.js';
+
+/** @typedef {import('nearmiss/lab').Declaration} Declaration */
+/** @typedef {import('nearmiss/lab').Settings} Settings */
+
+export const MIN_BODIES = 2;
+export const MAX_BODIES = 200_000;
+/** More threads than this seldom repay their waking. */
+const DEFAULT_THREADS = Math.min(navigator.hardwareConcurrency || 1, 4);
+
+/** Play's settings, always legal. Every change goes through `apply`. */
+export class Store {
+  /** @type {Map<string, Declaration>} */
+  declarations = new Map(declareSettings().map((declaration) => [declaration.name, declaration]));
+  /** @type {Settings} */
+  defaults = {
+    ...Object.fromEntries([...this.declarations].map(([name, declaration]) => [name, declaration.default])),
+    threads: DEFAULT_THREADS,
+  };
+  settings = this.defaults;
+  effects = effectsOf(this.settings);
+  #scenes = scenes();
+  /** Until a count is asked for, each scene opens with its own. */
+  #bodiesChosen = false;
+  /** @type {(() => void)[]} */
+  #listeners = [];
+
+  /**
+   * Calls `listener` now, and after every change.
+   * @param {() => void} listener
+   */
+  watch(listener) {
+    this.#listeners.push(listener);
+    listener();
+  }
+
+  /** @param {string} name */
+  declaration(name) {
+    const declaration = this.declarations.get(name);
+    if (!declaration) throw new Error(`There is no setting "${name}".`);
+    return declaration;
+  }
+
+  /** @param {import('nearmiss/lab').Value} name */
+  scene(name = this.settings.scene) {
+    return this.#scenes.find((scene) => scene.name === name) ?? this.#scenes[0];
+  }
+
+  /** @param {string} name */
+  isActive(name) {
+    return this.effects.active.includes(name);
+  }
+
+  /**
+   * Changes some settings. A value that is not legal becomes the nearest that is, with a visible note.
+   * @param {Settings} changes
+   * @param {string[]} [notes] More to say in that note.
+   */
+  apply(changes, notes = []) {
+    const next = { ...this.settings };
+    /** @type {(declaration: Declaration) => void} */
+    const take = (declaration) => {
+      const { value, note } = nearestLegal(declaration, changes[declaration.name], next[declaration.name]);
+      next[declaration.name] = value;
+      if (note) notes.push(note);
+    };
+    for (const declaration of this.declarations.values()) {
+      if (declaration.name in changes && declaration.name !== 'bodies') take(declaration);
+    }
+
+    const scene = this.scene(next.scene);
+    const max = Math.min(scene.maxBodies, MAX_BODIES);
+    next.bodies = this.#bodiesChosen ? Math.min(Number(next.bodies), max) : scene.bodies;
+    if ('bodies' in changes) {
+      take({ ...this.declaration('bodies'), kind: { type: 'integer', min: MIN_BODIES, max } });
+      this.#bodiesChosen = next.bodies !== scene.bodies;
+    }
+
+    if (notes.length > 0) notify('settings', notes.slice(0, 6).join('\n'));
+    [this.settings, this.effects] = [next, effectsOf(next)];
+    for (const listener of this.#listeners) listener();
+  }
+}
