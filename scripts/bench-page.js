@@ -11,7 +11,9 @@ import { watch, withPage } from './page/open.js';
 const RATE = 60;
 /** The share of 60 frames and of 60 ticks a second that counts as keeping up. */
 const KEEPS_UP = 0.97;
-const COUNTS = [5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 70, 80, 90, 100, 120, 140, 170, 200].map((thousands) => 1000 * thousands);
+const COUNTS = [5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 70, 80, 90, 100, 120, 140, 170, 200].map(
+  (thousands) => 1000 * thousands,
+);
 const BASE = { algorithm: 'auto', tickRate: RATE };
 /** Lets the compiler warm up, and a pile land. */
 const WARM_UP_MS = 4000;
@@ -27,11 +29,15 @@ async function mostBodies(page, open, scene, threads) {
     await open({ ...BASE, scene, threads, bodies: COUNTS[middle] });
     await page.waitForTimeout(WARM_UP_MS);
     const { fps, ticksPerSecond, tickMs } = await watch(page, 4);
-    console.log(`  ${count(COUNTS[middle])}: ${fps.toFixed(1)} fps, ${ticksPerSecond.toFixed(1)} ticks a second, ${tickMs.toFixed(1)} ms a tick`);
+    console.log(
+      `  ${count(COUNTS[middle])}: ${fps.toFixed(1)} fps, ${ticksPerSecond.toFixed(1)} ticks a second, ${tickMs.toFixed(1)} ms a tick`,
+    );
     if (Math.min(fps, ticksPerSecond) >= KEEPS_UP * RATE) holds = middle;
     else fails = middle;
   }
-  console.log(`${scene}, ${threads} thread(s): ${holds < 0 ? `fewer than ${count(COUNTS[0])}` : count(COUNTS[holds])} bodies in real time at 60 fps`);
+  console.log(
+    `${scene}, ${threads} thread(s): ${holds < 0 ? `fewer than ${count(COUNTS[0])}` : count(COUNTS[holds])} bodies in real time at 60 fps`,
+  );
 }
 
 /**
@@ -51,7 +57,8 @@ async function compareThreads(page, open, scene) {
           const panel = /** @type {HTMLElement} */ (document.getElementById('panel-play'));
           const [goal, start] = [Number(panel.dataset.ticks) + steps, performance.now()];
           for (let done = 0; done < steps; done++) button.click();
-          while (Number(panel.dataset.ticks) < goal) await new Promise((resolve) => setTimeout(resolve, 10));
+          while (Number(panel.dataset.ticks) < goal)
+            await new Promise((resolve) => setTimeout(resolve, 10));
           return (performance.now() - start) / steps;
         }, STEPS);
       await timeSteps();
@@ -59,7 +66,9 @@ async function compareThreads(page, open, scene) {
     }
   }
   const [one, two] = times.map((runs) => runs.sort((a, b) => a - b)[1]);
-  console.log(`${scene}, 100,000 bodies: ${one.toFixed(1)} ms a tick on one thread, ${two.toFixed(1)} ms on two: ${(one / two).toFixed(2)}×`);
+  console.log(
+    `${scene}, 100,000 bodies: ${one.toFixed(1)} ms a tick on one thread, ${two.toFixed(1)} ms on two: ${(one / two).toFixed(2)}×`,
+  );
 }
 
 await main(() => {
@@ -68,7 +77,8 @@ await main(() => {
   return withPage({}, async (page, open) => {
     console.log(`Chromium ${page.context().browser()?.version()}`);
     for (const scene of ['gas', 'pile']) {
-      if (parts.includes(scene)) for (const threads of [1, 2]) await mostBodies(page, open, scene, threads);
+      if (parts.includes(scene))
+        for (const threads of [1, 2]) await mostBodies(page, open, scene, threads);
       if (parts.includes('threads')) await compareThreads(page, open, scene);
     }
   });

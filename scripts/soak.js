@@ -20,7 +20,9 @@ async function measure(page, devtools) {
   await devtools.send('HeapProfiler.collectGarbage');
   const heap = await devtools.send('Runtime.getHeapUsage');
   const { nodes, jsEventListeners } = await devtools.send('Memory.getDOMCounters');
-  const { workerBytes, pageBytes } = await page.locator('#panel-play').evaluate(({ dataset }) => ({ ...dataset }));
+  const { workerBytes, pageBytes } = await page
+    .locator('#panel-play')
+    .evaluate(({ dataset }) => ({ ...dataset }));
   /** @param {unknown} bytes */
   const megabytes = (bytes) => Math.round(Number(bytes) / 1e5) / 10;
   return {
@@ -47,7 +49,9 @@ await main(() => {
     const choose = (name, turn) =>
       page.evaluate(
         ({ name, turn }) => {
-          const select = /** @type {HTMLSelectElement} */ (document.querySelector(`#panel-play select[name=${name}]`));
+          const select = /** @type {HTMLSelectElement} */ (
+            document.querySelector(`#panel-play select[name=${name}]`)
+          );
           select.selectedIndex = turn % select.length;
           select.dispatchEvent(new Event('change'));
           return select.length;
@@ -64,7 +68,11 @@ await main(() => {
         await choose('scene', Math.floor(turn / algorithms));
         await page.waitForTimeout(DWELL_MS);
       }
-      samples.push({ minute: (sample * minutes) / SAMPLES, switches: turn, ...(await measure(page, devtools)) });
+      samples.push({
+        minute: (sample * minutes) / SAMPLES,
+        switches: turn,
+        ...(await measure(page, devtools)),
+      });
     }
     console.table(samples);
 

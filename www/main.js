@@ -42,7 +42,11 @@ function explainFailure(error) {
       el('h2', {}, 'Nearmiss could not start'),
       el('p', {}, 'It needs its WebAssembly file, and a browser that has WebAssembly SIMD.'),
       el('p', { class: 'notice error' }, messageOf(error)),
-      el('p', {}, el('button', { class: 'button primary', onclick: () => location.reload() }, 'Try again')),
+      el(
+        'p',
+        {},
+        el('button', { class: 'button primary', onclick: () => location.reload() }, 'Try again'),
+      ),
     ),
   );
 }

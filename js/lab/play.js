@@ -55,7 +55,8 @@ export const declareSettings = () => JSON.parse(labEngine().bindings.settingsJso
  * @param {Settings} settings
  * @returns {Effects}
  */
-export const effectsOf = (settings) => JSON.parse(labEngine().bindings.effectsJson(JSON.stringify(settings)));
+export const effectsOf = (settings) =>
+  JSON.parse(labEngine().bindings.effectsJson(JSON.stringify(settings)));
 
 /** A running scene, with its tools, counters and pictures. */
 export class Session {

@@ -46,7 +46,13 @@ export function watch(page, seconds) {
     const samples = [];
     let frames = 0;
     const observer = new MutationObserver(() =>
-      samples.push({ time: performance.now(), ticks: Number(panel.dataset.ticks), frames, tickMs: Number(output.dataset.value) }));
+      samples.push({
+        time: performance.now(),
+        ticks: Number(panel.dataset.ticks),
+        frames,
+        tickMs: Number(output.dataset.value),
+      }),
+    );
     observer.observe(panel, { attributeFilter: ['data-ticks'] });
     for (const end = performance.now() + 1000 * seconds; performance.now() < end; frames++) {
       await new Promise(requestAnimationFrame);

@@ -8,7 +8,18 @@
 export function changeAtRandom(page, options) {
   return page.evaluate(async ({ seed, changes, maxBodies }) => {
     const TYPED = ['', '0', '1', '2', '3', '17', '1000', '-1', '0.001', '1e30', 'NaN', '∞', '<b>'];
-    const KEYS = ['ArrowLeft', 'ArrowUp', 'ArrowRight', 'ArrowDown', 'Enter', 'Enter', '+', '-', '0', ' '];
+    const KEYS = [
+      'ArrowLeft',
+      'ArrowUp',
+      'ArrowRight',
+      'ArrowDown',
+      'Enter',
+      'Enter',
+      '+',
+      '-',
+      '0',
+      ' ',
+    ];
     let state = seed;
     const random = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
     /** @type {<T>(list: ArrayLike<T>) => T} */
@@ -27,7 +38,9 @@ export function changeAtRandom(page, options) {
         control.value = any(TYPED);
       } else if (control.matches('.stage-screen')) {
         for (let press = 0; press < 6; press++) {
-          control.dispatchEvent(new KeyboardEvent('keydown', { key: any(KEYS), shiftKey: random() < 0.2 }));
+          control.dispatchEvent(
+            new KeyboardEvent('keydown', { key: any(KEYS), shiftKey: random() < 0.2 }),
+          );
         }
       } else if (control instanceof HTMLElement) {
         return control.click();
@@ -35,9 +48,16 @@ export function changeAtRandom(page, options) {
       for (const type of ['input', 'change']) control.dispatchEvent(new Event(type));
     }
 
-    const groups = ['.controls > .group :is(input, select)', '.more :is(input, select)', '.toolbar :is(input, select), .bar > :first-child button', '.stage-screen'];
+    const groups = [
+      '.controls > .group :is(input, select)',
+      '.more :is(input, select)',
+      '.toolbar :is(input, select), .bar > :first-child button',
+      '.stage-screen',
+    ];
     for (let done = 0; done < changes; done++) {
-      const controls = [...document.querySelectorAll(`#panel-play :is(${any(groups)}):not(:disabled)`)];
+      const controls = [
+        ...document.querySelectorAll(`#panel-play :is(${any(groups)}):not(:disabled)`),
+      ];
       change(any(controls.filter((control) => control.checkVisibility())));
       await new Promise((resolve) => setTimeout(resolve, any([0, 0, 10, 50])));
     }

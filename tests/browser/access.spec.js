@@ -1,8 +1,14 @@
 import axe from 'axe-core';
 import { expect, test } from './page.js';
 
-for (const [colorScheme, width, height] of [['light', 1440, 900], ['dark', 390, 844]]) {
-  test(`axe finds nothing serious, and nothing overflows, in ${colorScheme} at ${width}×${height}`, async ({ play, page }) => {
+for (const [colorScheme, width, height] of [
+  ['light', 1440, 900],
+  ['dark', 390, 844],
+]) {
+  test(`axe finds nothing serious, and nothing overflows, in ${colorScheme} at ${width}×${height}`, async ({
+    play,
+    page,
+  }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height });
     await play.open();
@@ -13,18 +19,25 @@ for (const [colorScheme, width, height] of [['light', 1440, 900], ['dark', 390, 
     await play.toggle('Verify').check();
     await play.button('Pause').click();
     await page.evaluate(axe.source);
-    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+    const { violations } = await page.evaluate(() =>
+      window.axe.run({ resultTypes: ['violations'] }),
+    );
     const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
     expect(serious.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+      width,
+    );
   });
 }
 
 test('nothing moves as the digits change', async ({ play, page }) => {
   await play.open({ bodies: 2 });
   const places = () =>
-    page.locator('#panel-play :is(.stage, dt, .controls :is(input, select), .bar button)').evaluateAll((all) =>
-      all.map((element) => element.getBoundingClientRect()).map(({ x, y }) => [x, y]));
+    page
+      .locator('#panel-play :is(.stage, dt, .controls :is(input, select), .bar button)')
+      .evaluateAll((all) =>
+        all.map((element) => element.getBoundingClientRect()).map(({ x, y }) => [x, y]),
+      );
   const before = await places();
   await play.choice('Algorithm').selectOption('auto');
   await play.slider('Bodies').press('End');

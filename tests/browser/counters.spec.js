@@ -59,14 +59,19 @@ test('the page teaches both mistakes of cell size', async ({ play }) => {
   await expect(play.caption).toContainText("5,000 bodies don't fit");
 });
 
-test('while paused, each algorithm is drawn and finds the same pairs at its own cost', async ({ play }) => {
+test('while paused, each algorithm is drawn and finds the same pairs at its own cost', async ({
+  play,
+}) => {
   await play.open({ bodies: 600, paused: 1, algorithm: 'brute' });
   await play.moreOptions();
   const hash = await play.hashAfter(30);
   const { overlapping, contacts } = await play.counters();
   expect(overlapping).toBeGreaterThan(0);
 
-  const names = await play.choice('Algorithm').locator('option').evaluateAll((all) => all.map(({ value }) => value));
+  const names = await play
+    .choice('Algorithm')
+    .locator('option')
+    .evaluateAll((all) => all.map(({ value }) => value));
   const pictures = new Set();
   const picture = () => play.screen.locator('canvas').evaluate((canvas) => canvas.toDataURL());
   let last = await picture();
@@ -79,7 +84,9 @@ test('while paused, each algorithm is drawn and finds the same pairs at its own 
     last = await picture();
     pictures.add(last);
   }
-  expect(pictures.size, 'hybrid may look like the structure that it wraps').toBeGreaterThanOrEqual(names.length - 2);
+  expect(pictures.size, 'hybrid may look like the structure that it wraps').toBeGreaterThanOrEqual(
+    names.length - 2,
+  );
   expect(await play.hashAfter(0)).toBe(hash);
 
   await play.button('Reset').click();
@@ -103,7 +110,10 @@ test('More options shows what the algorithm heeds, and the five stages', async (
   expect(stages.reduce((sum, name) => sum + counters[name], 0)).toBeLessThan(counters.tickMs);
 });
 
-test('Verify finds nothing wrong until a cheat is on, and then draws what is lost', async ({ play, page }) => {
+test('Verify finds nothing wrong until a cheat is on, and then draws what is lost', async ({
+  play,
+  page,
+}) => {
   await play.open({ bodies: 1000, verify: 1 });
   expect(await play.after(20)).toMatchObject({ 'verify.missedInAll': 0, 'verify.duplicates': 0 });
   await expect(page.locator('summary .badge')).toBeHidden();

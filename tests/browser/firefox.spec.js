@@ -8,9 +8,17 @@ test('the main flow runs in Firefox, on threads', async ({ baseURL }) => {
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-    const counter = (name) => page.evaluate((name) => Number(document.querySelector(`[data-counter=${name}]`)?.dataset.value), name);
+    const counter = (name) =>
+      page.evaluate(
+        (name) => Number(document.querySelector(`[data-counter=${name}]`)?.dataset.value),
+        name,
+      );
     const press = async (label, key) => {
-      await page.$$eval('label', (labels, label) => labels.find((one) => one.textContent === label).control.focus(), label);
+      await page.$$eval(
+        'label',
+        (labels, label) => labels.find((one) => one.textContent === label).control.focus(),
+        label,
+      );
       await page.keyboard.press(key);
     };
 
@@ -18,7 +26,9 @@ test('the main flow runs in Firefox, on threads', async ({ baseURL }) => {
     await page.goto(`${baseURL}?bodies=5000`);
     await expect.poll(() => counter('contacts')).toBeGreaterThan(0);
     expect(await counter('checked')).toBeLessThan(124_975);
-    expect(await page.$eval('#panel-play', ({ dataset }) => Number(dataset.threads))).toBeGreaterThan(1);
+    expect(
+      await page.$eval('#panel-play', ({ dataset }) => Number(dataset.threads)),
+    ).toBeGreaterThan(1);
     const colors = await page.$eval('.stage canvas', (canvas) => {
       const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
       return new Set(new Uint32Array(data.buffer)).size;

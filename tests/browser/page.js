@@ -77,14 +77,19 @@ export class Play {
   /** The pixels painted in an ink's last shade: how many, and their middle in page coordinates. */
   inked(ink) {
     return this.screen.locator('canvas').evaluate((canvas, ink) => {
-      const hex = getComputedStyle(canvas).getPropertyValue(`--ink-${ink}`).trim().split(' ').at(-1);
+      const hex = getComputedStyle(canvas)
+        .getPropertyValue(`--ink-${ink}`)
+        .trim()
+        .split(' ')
+        .at(-1);
       const context = canvas.getContext('2d');
       context.fillStyle = hex;
       const wanted = context.fillStyle.match(/\w\w/g).map((pair) => parseInt(pair, 16));
       const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
       let [count, x, y] = [0, 0, 0];
       for (let pixel = 0; pixel < data.length / 4; pixel++) {
-        if (wanted.some((value, channel) => Math.abs(data[4 * pixel + channel] - value) > 3)) continue;
+        if (wanted.some((value, channel) => Math.abs(data[4 * pixel + channel] - value) > 3))
+          continue;
         count += 1;
         x += (pixel % canvas.width) + 0.5;
         y += Math.floor(pixel / canvas.width) + 0.5;

@@ -7,7 +7,9 @@ async function tickRate(play) {
   const read = () =>
     play.page.evaluate(async () => {
       const panel = document.getElementById('panel-play');
-      await new Promise((changed) => new MutationObserver(changed).observe(panel, { attributeFilter: ['data-ticks'] }));
+      await new Promise((changed) =>
+        new MutationObserver(changed).observe(panel, { attributeFilter: ['data-ticks'] }),
+      );
       return [Number(panel.dataset.ticks), performance.now()];
     });
   const [first, start] = await read();
@@ -19,11 +21,14 @@ async function tickRate(play) {
 for (const hertz of [30, 60, 165]) {
   test(`a ${hertz} Hz display gives the same simulated speed`, async ({ play, page }) => {
     await page.addInitScript((hertz) => {
-      window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 1000 / hertz);
+      window.requestAnimationFrame = (draw) =>
+        setTimeout(() => draw(performance.now()), 1000 / hertz);
       window.cancelAnimationFrame = (id) => clearTimeout(id);
     }, hertz);
     await play.open({ bodies: 20, threads: 1 });
-    await expect(async () => expect(Math.abs((await tickRate(play)) - 100)).toBeLessThan(10)).toPass();
+    await expect(async () =>
+      expect(Math.abs((await tickRate(play)) - 100)).toBeLessThan(10),
+    ).toPass();
   });
 }
 
@@ -73,7 +78,10 @@ test('two hidden minutes are not caught up', async ({ play, page }) => {
 test.describe('at a devicePixelRatio of 1.25', () => {
   test.use({ deviceScaleFactor: 1.25 });
 
-  test('the picture is sharp and the pointer on target, through a resize and a zoom', async ({ play, page }) => {
+  test('the picture is sharp and the pointer on target, through a resize and a zoom', async ({
+    play,
+    page,
+  }) => {
     await play.open({ bodies: 50, paused: 1, tool: 'circle', overlay: 0 });
     const check = () =>
       expect(async () => {
@@ -82,8 +90,14 @@ test.describe('at a devicePixelRatio of 1.25', () => {
         const ring = await play.inked('probe');
         expect(Math.hypot(ring.x - x, ring.y - y)).toBeLessThan(2);
         const stretch = await play.screen.locator('canvas').evaluate((canvas) => {
-          const [own, host] = [canvas, canvas.parentElement].map((element) => element.getBoundingClientRect());
-          return [own.width * devicePixelRatio - canvas.width, own.height * devicePixelRatio - canvas.height, (own.width - host.width) / 10];
+          const [own, host] = [canvas, canvas.parentElement].map((element) =>
+            element.getBoundingClientRect(),
+          );
+          return [
+            own.width * devicePixelRatio - canvas.width,
+            own.height * devicePixelRatio - canvas.height,
+            (own.width - host.width) / 10,
+          ];
         });
         for (const error of stretch) expect(Math.abs(error)).toBeLessThan(0.1);
       }).toPass();
@@ -98,7 +112,10 @@ test.describe('at a devicePixelRatio of 1.25', () => {
   });
 });
 
-test('the wheel over the canvas scrolls the page, until the canvas has focus', async ({ play, page }) => {
+test('the wheel over the canvas scrolls the page, until the canvas has focus', async ({
+  play,
+  page,
+}) => {
   await page.setViewportSize({ width: 700, height: 500 });
   await play.open({ bodies: 100 });
   await page.mouse.move(...(await play.at(0.5, 0.7)));
@@ -110,17 +127,29 @@ test('the wheel over the canvas scrolls the page, until the canvas has focus', a
   expect(await page.evaluate(() => scrollY)).toBe(40);
 });
 
-test('on a phone a tap inspects, a pinch zooms, and a finger on the canvas scrolls', async ({ browser, baseURL }) => {
-  const context = await browser.newContext({ ...devices['Pixel 5'], deviceScaleFactor: 1, baseURL });
+test('on a phone a tap inspects, a pinch zooms, and a finger on the canvas scrolls', async ({
+  browser,
+  baseURL,
+}) => {
+  const context = await browser.newContext({
+    ...devices['Pixel 5'],
+    deviceScaleFactor: 1,
+    baseURL,
+  });
   const page = await context.newPage();
   const play = new Play(page);
   await play.open({ paused: 1 });
   const session = await context.newCDPSession(page);
   const [x, y] = await play.at(0.5, 0.6);
   async function swipe(fingers) {
-    const send = (type, touchPoints) => session.send('Input.dispatchTouchEvent', { type, touchPoints });
+    const send = (type, touchPoints) =>
+      session.send('Input.dispatchTouchEvent', { type, touchPoints });
     for (let step = 0; step <= 8; step++) {
-      const points = fingers.map(([right, down], id) => ({ id, x: x + right * (step + 2), y: y + down * step }));
+      const points = fingers.map(([right, down], id) => ({
+        id,
+        x: x + right * (step + 2),
+        y: y + down * step,
+      }));
       await send(step === 0 ? 'touchStart' : 'touchMove', points);
     }
     await send('touchEnd', []);
@@ -131,7 +160,10 @@ test('on a phone a tap inspects, a pinch zooms, and a finger on the canvas scrol
   await play.slider('Bodies').tap({ position: { x: 40, y: 10 } });
   await play.until(({ bodies }) => bodies < 100);
   await page.evaluate(() => scrollTo(0, 0));
-  await swipe([[-8, 0], [8, 0]]);
+  await swipe([
+    [-8, 0],
+    [8, 0],
+  ]);
   expect(Number((await play.linked('view')).split('_')[2])).toBeGreaterThan(2);
   await swipe([[0, -15]]);
   await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(30);
@@ -139,7 +171,9 @@ test('on a phone a tap inspects, a pinch zooms, and a finger on the canvas scrol
   await context.close();
 });
 
-test('with no broad phase at 200,000 bodies the page stays live, and abandons the tick', async ({ play }) => {
+test('with no broad phase at 200,000 bodies the page stays live, and abandons the tick', async ({
+  play,
+}) => {
   await play.open({ bodies: 200_000, algorithm: 'auto' });
   const { ticks } = await play.after(1);
   await play.toggle('Use broad phase').click();
@@ -153,10 +187,31 @@ test('with no broad phase at 200,000 bodies the page stays live, and abandons th
   expect(checked).toBeLessThan(10_000_000);
 });
 
-test('junk in the query string or a number field becomes the nearest legal value, with a note', async ({ play, page }) => {
-  await play.open({ scene: '<b>x</b>', bodies: '-5', algorithm: 'quad', cell: 'NaN', seed: '2.6', tickRate: '1e9', view: 'x', v: '9', utm: 'y' });
+test('junk in the query string or a number field becomes the nearest legal value, with a note', async ({
+  play,
+  page,
+}) => {
+  await play.open({
+    scene: '<b>x</b>',
+    bodies: '-5',
+    algorithm: 'quad',
+    cell: 'NaN',
+    seed: '2.6',
+    tickRate: '1e9',
+    view: 'x',
+    v: '9',
+    utm: 'y',
+  });
   const note = play.notice('settings');
-  for (const text of ['“<b>x</b>”', '“-5” is too small, so 2', 'so quadtree', '“NaN” is not a number', 'so 3', 'so 240', 'another version']) {
+  for (const text of [
+    '“<b>x</b>”',
+    '“-5” is too small, so 2',
+    'so quadtree',
+    '“NaN” is not a number',
+    'so 3',
+    'so 240',
+    'another version',
+  ]) {
     await expect(note).toContainText(text);
   }
   expect((await play.counters()).bodies).toBe(2);
@@ -164,7 +219,11 @@ test('junk in the query string or a number field becomes the nearest legal value
 
   await play.moreOptions();
   const seed = page.locator('[name=seed]');
-  for (const [typed, kept] of [['abc', '3'], ['-1', '0'], ['12x', '12']]) {
+  for (const [typed, kept] of [
+    ['abc', '3'],
+    ['-1', '0'],
+    ['12x', '12'],
+  ]) {
     await seed.fill(typed);
     await seed.press('Enter');
     await expect(seed).toHaveValue(kept);
@@ -180,31 +239,47 @@ test('past the pair limit the page says so, and goes on after a change', async (
   await expect(play.notice('stopped')).toBeHidden();
 });
 
-test('WebGL2 paints what the rasteriser paints, and a lost context falls back', async ({ play, page }) => {
+test('WebGL2 paints what the rasteriser paints, and a lost context falls back', async ({
+  play,
+  page,
+}) => {
   await play.open({ scene: 'bridge', bodies: 60, paused: 1, renderer: 'webgl', tool: 'circle' });
   const canvas = play.screen.locator('canvas');
   await expect(canvas).toHaveAttribute('data-renderer', 'webgl');
   await play.until((now) => 'probe.found' in now);
-  const shoot = async () => (await canvas.screenshot({ style: '.findings { display: none }' })).toString('base64');
+  const shoot = async () =>
+    (await canvas.screenshot({ style: '.findings { display: none }' })).toString('base64');
   const byWebgl = await shoot();
 
-  await canvas.evaluate((canvas) => canvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext());
+  await canvas.evaluate((canvas) =>
+    canvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext(),
+  );
   await expect(canvas).toHaveAttribute('data-renderer', 'pixels');
-  const differing = await page.evaluate(async (shots) => {
-    const [a, b] = await Promise.all(shots.map(async (shot) => {
-      const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${shot}`)).blob());
-      const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
-      context.drawImage(image, 0, 0);
-      return context.getImageData(0, 0, image.width, image.height).data;
-    }));
-    return a.filter((value, index) => Math.abs(value - b[index]) > 24).length / a.length;
-  }, [byWebgl, await shoot()]);
+  const differing = await page.evaluate(
+    async (shots) => {
+      const [a, b] = await Promise.all(
+        shots.map(async (shot) => {
+          const image = await createImageBitmap(
+            await (await fetch(`data:image/png;base64,${shot}`)).blob(),
+          );
+          const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+          context.drawImage(image, 0, 0);
+          return context.getImageData(0, 0, image.width, image.height).data;
+        }),
+      );
+      return a.filter((value, index) => Math.abs(value - b[index]) > 24).length / a.length;
+    },
+    [byWebgl, await shoot()],
+  );
   expect(differing).toBeLessThan(0.002);
   await play.button('Resume').click();
   await play.after(10);
 });
 
-test('with no WebGL and no shared memory, from a sub-path, it runs on one thread and says so', async ({ play, page }) => {
+test('with no WebGL and no shared memory, from a sub-path, it runs on one thread and says so', async ({
+  play,
+  page,
+}) => {
   await page.addInitScript(() => {
     const { getContext } = HTMLCanvasElement.prototype;
     HTMLCanvasElement.prototype.getContext = function (kind, options) {
@@ -230,10 +305,15 @@ test('wasm that fails to load gives a readable message, and a retry', async ({ p
 });
 
 for (const [how, kill] of Object.entries({
-  throws: () => void setTimeout(() => { throw new Error('test fault'); }),
+  throws: () =>
+    void setTimeout(() => {
+      throw new Error('test fault');
+    }),
   vanishes: () => void setTimeout(() => close()),
 })) {
-  test(`a worker that ${how} is reported, and restarts with the same settings`, async ({ page }) => {
+  test(`a worker that ${how} is reported, and restarts with the same settings`, async ({
+    page,
+  }) => {
     const play = new Play(page);
     await play.open({ scene: 'pile', bodies: 321, algorithm: 'sweep' });
     await play.worker().evaluate(kill);
@@ -247,12 +327,19 @@ for (const [how, kill] of Object.entries({
   });
 }
 
-test('seeded random changes to the controls never trap, hang or log an error', async ({ play, page }) => {
+test('seeded random changes to the controls never trap, hang or log an error', async ({
+  play,
+  page,
+}) => {
   await play.open({ bodies: 300 });
   await play.moreOptions();
   await play.button('Tools').click();
   const seed = Number(process.env.SEED ?? 1);
-  await changeAtRandom(page, { seed, changes: Number(process.env.CHANGES ?? 250), maxBodies: 1500 });
+  await changeAtRandom(page, {
+    seed,
+    changes: Number(process.env.CHANGES ?? 250),
+    maxBodies: 1500,
+  });
 
   await expect(play.notice('worker')).toBeHidden();
   await play.button('Tour').click();

@@ -1,11 +1,15 @@
 import { expect, test } from './page.js';
 
 const pick = async (play, name) => {
-  if ((await play.button('Tools').getAttribute('aria-expanded')) === 'false') await play.button('Tools').click();
+  if ((await play.button('Tools').getAttribute('aria-expanded')) === 'false')
+    await play.button('Tools').click();
   await play.page.getByRole('radio', { name }).check();
 };
 
-test("the inspector's counts, over all bodies, add up to twice the counters", async ({ play, page }) => {
+test("the inspector's counts, over all bodies, add up to twice the counters", async ({
+  play,
+  page,
+}) => {
   await play.open({ bodies: 8, density: 4, cell: 7, paused: 1, overlay: 0 });
   await play.moreOptions();
   await play.hashAfter(10);
@@ -44,9 +48,18 @@ test("the inspector's counts, over all bodies, add up to twice the counters", as
 
 const discAround = (_play, x, y, count) => ({ x, y, radius: Math.sqrt(count / Math.PI) });
 
-test('each probe shows its visits, tests few bodies, and finds what brute force finds', async ({ play, page }) => {
+test('each probe shows its visits, tests few bodies, and finds what brute force finds', async ({
+  play,
+  page,
+}) => {
   await play.open({ bodies: 3000, paused: 1, density: 3, neighbors: 5 });
-  for (const name of ['Rectangle query', 'Circle query', 'Point query', 'Nearest query', 'Ray cast']) {
+  for (const name of [
+    'Rectangle query',
+    'Circle query',
+    'Point query',
+    'Nearest query',
+    'Ray cast',
+  ]) {
     await pick(play, name);
     await page.mouse.move(...(await play.at(0.55, 0.45)));
     await play.toggle('Use broad phase').uncheck();
@@ -149,7 +162,9 @@ test('a body is grabbed, carried and thrown', async ({ play, page }) => {
   await play.after(60);
   await page.mouse.up();
   const carried = await shift();
-  expect(Math.hypot(carried.x - x, carried.y - y)).toBeLessThan(Math.hypot(before.x - x, before.y - y) / 2);
+  expect(Math.hypot(carried.x - x, carried.y - y)).toBeLessThan(
+    Math.hypot(before.x - x, before.y - y) / 2,
+  );
 });
 
 test('the tour sets the controls, and leaves them usable', async ({ play, page }) => {
@@ -178,7 +193,8 @@ test('a copied link gives the same settings, view and run', async ({ play, page,
   await play.choice('Scene').selectOption('pile');
   await play.choice('Algorithm').selectOption('hash-grid');
   await play.choice('Colour by').selectOption('cell');
-  for (const name of ['Bodies', 'Cell size', 'Tick rate']) await play.slider(name).press('ArrowLeft');
+  for (const name of ['Bodies', 'Cell size', 'Tick rate'])
+    await play.slider(name).press('ArrowLeft');
   await page.locator('[name=substeps]').fill('3');
   await play.button('Reset').click();
   await play.button('Zoom in').click();
@@ -187,8 +203,11 @@ test('a copied link gives the same settings, view and run', async ({ play, page,
   const state = async () => ({
     hash: await play.hashAfter(20),
     picture: await play.screen.locator('canvas').evaluate((canvas) => canvas.toDataURL()),
-    form: await page.locator('.controls :is(input, select)').evaluateAll((inputs) =>
-      inputs.map((input) => input.ariaValueText ?? `${input.value} ${input.checked}`)),
+    form: await page
+      .locator('.controls :is(input, select)')
+      .evaluateAll((inputs) =>
+        inputs.map((input) => input.ariaValueText ?? `${input.value} ${input.checked}`),
+      ),
   });
   const original = await state();
   const link = await page.evaluate(() => navigator.clipboard.readText());
@@ -201,7 +220,10 @@ test('a copied link gives the same settings, view and run', async ({ play, page,
   expect(await state()).toEqual(original);
 });
 
-test('the canvas works by keyboard, and Space acts only while it has focus', async ({ play, page }) => {
+test('the canvas works by keyboard, and Space acts only while it has focus', async ({
+  play,
+  page,
+}) => {
   await play.open({ bodies: 2000, paused: 1 });
   await page.keyboard.press('Space');
   await play.screen.press('ArrowRight');

@@ -33,7 +33,8 @@ fn report(session: &mut Session) -> Value {
 #[test]
 fn the_inspectors_counts_add_up_to_twice_the_counters() {
     for algorithm in Algorithm::ALL {
-        let values = json!({ "scene": "pile", "bodies": 120, "algorithm": algorithm.name(), "cellSize": 6 });
+        let values =
+            json!({ "scene": "pile", "bodies": 120, "algorithm": algorithm.name(), "cellSize": 6 });
         let mut session = run(&values, 150);
         assert!(session.survey(1000.0).unwrap());
         let counters = report(&mut session)["counters"].take();
@@ -47,7 +48,11 @@ fn the_inspectors_counts_add_up_to_twice_the_counters() {
         }
         for (name, sum) in sums {
             assert!(sum > 0);
-            assert_eq!(sum, 2 * counters[name].as_u64().unwrap(), "{name} of {algorithm:?}");
+            assert_eq!(
+                sum,
+                2 * counters[name].as_u64().unwrap(),
+                "{name} of {algorithm:?}"
+            );
         }
     }
 }
@@ -71,7 +76,10 @@ fn watching_and_switching_never_change_the_motion() {
             assert!(session.survey(1000.0).unwrap());
             advance(&mut session, 1);
             let verdict = report(&mut session)["verdict"].take();
-            assert!(verdict.is_null() || verdict["missedInAll"] == 0, "{scene:?}: {verdict}");
+            assert!(
+                verdict.is_null() || verdict["missedInAll"] == 0,
+                "{scene:?}: {verdict}"
+            );
         }
         assert_eq!(session.world().hash(), undisturbed, "{scene:?}");
     }
@@ -84,7 +92,8 @@ fn culling_leaves_out_exactly_the_bodies_out_of_view() {
     let region = Aabb::around(bounds.center(), bounds.size() / 5.0);
     let world = session.world();
     let discs = world.positions().zip(world.radii());
-    let hidden = discs.filter(|&(center, radius)| !Aabb::around(center, Vec2::splat(radius)).overlaps(&region));
+    let hidden = discs
+        .filter(|&(center, radius)| !Aabb::around(center, Vec2::splat(radius)).overlaps(&region));
     let expected = hidden.count();
     assert_eq!(report_of(&mut session, region)["culled"], expected);
 }
@@ -124,11 +133,30 @@ fn a_solver_option_goes_back_to_the_scenes_own_when_it_is_unset() {
 fn every_declared_default_is_legal_and_bad_settings_are_named() {
     let declarations = Settings::declarations();
     let declarations = declarations.as_array().unwrap();
-    let defaults: Value = declarations.iter().map(|it| (it["name"].as_str().unwrap(), it["default"].clone())).collect();
-    assert_eq!(defaults.as_object().unwrap().len(), declarations.len(), "no name is used twice");
-    assert_eq!(settings(&defaults).effects(), settings(&json!({})).effects());
+    let defaults: Value = declarations
+        .iter()
+        .map(|it| (it["name"].as_str().unwrap(), it["default"].clone()))
+        .collect();
+    assert_eq!(
+        defaults.as_object().unwrap().len(),
+        declarations.len(),
+        "no name is used twice"
+    );
+    assert_eq!(
+        settings(&defaults).effects(),
+        settings(&json!({})).effects()
+    );
 
-    for (bad, named) in [(r#"{"tickRate":0}"#, "tickRate"), (r#"{"colour":1}"#, "colour"), ("[", "flat object")] {
-        assert!(Settings::from_json(bad).unwrap_err().to_string().contains(named));
+    for (bad, named) in [
+        (r#"{"tickRate":0}"#, "tickRate"),
+        (r#"{"colour":1}"#, "colour"),
+        ("[", "flat object"),
+    ] {
+        assert!(
+            Settings::from_json(bad)
+                .unwrap_err()
+                .to_string()
+                .contains(named)
+        );
     }
 }

@@ -16,7 +16,12 @@ function stripButton(glyph, label, strips, load) {
   /** @type {ReturnType<typeof load> | undefined} */
   let loading;
   const onclick = () => setOpen(element.ariaExpanded !== 'true');
-  const element = el('button', { class: 'button', 'aria-expanded': 'false', onclick }, icon(glyph), el('span', {}, label));
+  const element = el(
+    'button',
+    { class: 'button', 'aria-expanded': 'false', onclick },
+    icon(glyph),
+    el('span', {}, label),
+  );
 
   /** @param {boolean} open */
   async function setOpen(open) {
@@ -82,7 +87,13 @@ export function createBar(store, { step, reset, link, stage }) {
   const element = el(
     'div',
     { class: 'bar' },
-    el('div', { class: 'row' }, pause, iconButton('step', 'Single step', step), iconButton('reset', 'Reset', reset)),
+    el(
+      'div',
+      { class: 'row' },
+      pause,
+      iconButton('step', 'Single step', step),
+      iconButton('reset', 'Reset', reset),
+    ),
     caption,
     el('div', { class: 'row' }, tools.element, tour.element, copyButton(link)),
   );

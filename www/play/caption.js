@@ -14,7 +14,8 @@ const MANY_WASTED_CHECKS = 8;
 const CROWD = 16;
 
 /** @param {number} value */
-const about = (value) => formatNumber(value >= 10 ? Math.round(value) : Number(value.toPrecision(2)));
+const about = (value) =>
+  formatNumber(value >= 10 ? Math.round(value) : Number(value.toPrecision(2)));
 
 /** @type {(tone: Caption['tone'], verdict: string, reason: string) => Caption} */
 const say = (tone, verdict, reason) => ({ tone, verdict, reason });
@@ -30,7 +31,11 @@ export function caption({ report, settings, busyMs }, effects) {
   if (busyMs > 1000 || (!counters && busyMs > 0)) {
     const age = `this tick has run for ${(busyMs / 1000).toFixed(0)} s`;
     if (!brute) return say('bad', 'Still finding pairs', `${age}. Any change abandons it.`);
-    return say('bad', `Checking all ${formatCount((bodies * (bodies - 1)) / 2)} pairs`, `${age}. A broad phase takes over at once.`);
+    return say(
+      'bad',
+      `Checking all ${formatCount((bodies * (bodies - 1)) / 2)} pairs`,
+      `${age}. A broad phase takes over at once.`,
+    );
   }
   if (!counters) return say('warn', 'Nothing counted', 'no tick has finished with these settings.');
   if (bodies < 2) return say('good', 'No pairs yet', 'that takes two bodies.');
@@ -42,27 +47,53 @@ export function caption({ report, settings, busyMs }, effects) {
   const wasteful = checks > MANY_WASTED_CHECKS + 6 * overlaps;
 
   if (brute || counters.cells === 0) {
-    const all = counters.checked === counters.possible ? `each body is checked against all ${formatCount(bodies - 1)} others` : checked;
-    if (bodies < FEW_BODIES) return say('good', 'Every pair is checked', 'with so few bodies, nothing is cheaper.');
+    const all =
+      counters.checked === counters.possible
+        ? `each body is checked against all ${formatCount(bodies - 1)} others`
+        : checked;
+    if (bodies < FEW_BODIES)
+      return say('good', 'Every pair is checked', 'with so few bodies, nothing is cheaper.');
     return say('bad', 'Every pair is checked', `${all}.`);
   }
   if (effects.active.includes('cellSize')) {
     if (counters.oversized > bodies / 20) {
-      return say('bad', 'Cells too small', `${formatCount(counters.oversized)} bodies don't fit, and take a slower path to stay exact: ${about(visits)} visits a body.`);
+      return say(
+        'bad',
+        'Cells too small',
+        `${formatCount(counters.oversized)} bodies don't fit, and take a slower path to stay exact: ${about(visits)} visits a body.`,
+      );
     }
-    if (entries > MANY_ENTRIES) return say('bad', 'Cells too small', `each body is in ${about(entries)} cells.`);
+    if (entries > MANY_ENTRIES)
+      return say('bad', 'Cells too small', `each body is in ${about(entries)} cells.`);
     const roomy = effects.cellSize > 4 * effects.diameter;
-    if (roomy && (wasteful || counters.checked > counters.possible / 5)) return say('bad', 'Cells too large', `${checked}.`);
+    if (roomy && (wasteful || counters.checked > counters.possible / 5))
+      return say('bad', 'Cells too large', `${checked}.`);
     if (wasteful && settings.extent === 'wrapping' && effects.active.includes('extent')) {
       return say('warn', 'The table is too small', `distant cells share a slot, so ${checked}.`);
     }
   }
-  if (overlaps > CROWD) return say('warn', 'A real crowd', `each box overlaps ${about(overlaps)} others, which no broad phase can skip.`);
-  if (wasteful) return say('warn', 'Checks dominate', `${checked}, and overlaps ${about(overlaps)}.`);
-  if (!effects.exact) return say('warn', 'A cheat is on', 'pairs may be lost or repeated. Verify counts them.');
+  if (overlaps > CROWD)
+    return say(
+      'warn',
+      'A real crowd',
+      `each box overlaps ${about(overlaps)} others, which no broad phase can skip.`,
+    );
+  if (wasteful)
+    return say('warn', 'Checks dominate', `${checked}, and overlaps ${about(overlaps)}.`);
+  if (!effects.exact)
+    return say('warn', 'A cheat is on', 'pairs may be lost or repeated. Verify counts them.');
   if (effects.active.includes('cellSize')) {
-    return say('good', 'Cells fit the bodies well', `each is in ${about(entries)} cells, and is checked against ${about(checks)} others.`);
+    return say(
+      'good',
+      'Cells fit the bodies well',
+      `each is in ${about(entries)} cells, and is checked against ${about(checks)} others.`,
+    );
   }
-  if (visits > checks) return say('good', 'Walking the structure dominates', `${about(visits)} visits and ${about(checks)} checks for each body.`);
+  if (visits > checks)
+    return say(
+      'good',
+      'Walking the structure dominates',
+      `${about(visits)} visits and ${about(checks)} checks for each body.`,
+    );
   return say('good', 'Little is wasted', `${checked}.`);
 }

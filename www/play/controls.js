@@ -66,7 +66,10 @@ function cellSlider(store) {
   function update() {
     const [minX, minY, maxX, maxY] = report?.bounds ?? [0, 0, 1000, 1000];
     const { diameter, cellSize } = store.effects;
-    field.setRange(SMALLEST_CELL * diameter, Math.ceil(Math.max(maxX - minX, maxY - minY, 4 * diameter)));
+    field.setRange(
+      SMALLEST_CELL * diameter,
+      Math.ceil(Math.max(maxX - minX, maxY - minY, 4 * diameter)),
+    );
     field.set(Number(store.settings.cellSize ?? cellSize));
     field.input.disabled = !store.isActive('cellSize');
     button.hidden = !field.input.disabled;

@@ -26,8 +26,14 @@ function note(name, template, read) {
     counters.set(key, figure);
     return figure.element;
   };
-  const phrases = template.split('|').map((phrase) => el('span', {}, ...phrase.split(/(\{\w+\}|\[[\w-]+\])/).map(render)));
-  const element = el('p', { class: 'floating', 'data-finding': name, hidden: true }, ...phrases.flatMap((phrase) => [phrase, ' ']));
+  const phrases = template
+    .split('|')
+    .map((phrase) => el('span', {}, ...phrase.split(/(\{\w+\}|\[[\w-]+\])/).map(render)));
+  const element = el(
+    'p',
+    { class: 'floating', 'data-finding': name, hidden: true },
+    ...phrases.flatMap((phrase) => [phrase, ' ']),
+  );
   return {
     element,
     /** @param {Report} report */
@@ -41,19 +47,34 @@ function note(name, template, read) {
 
 function observerTable() {
   const body = el('tbody');
-  const head = el('tr', {}, ...['Observer', 'In range', 'Entered', 'Left'].map((title) => el('th', {}, title)));
-  const element = el('table', { class: 'floating', 'data-finding': 'observers', hidden: true }, el('thead', {}, head), body);
+  const head = el(
+    'tr',
+    {},
+    ...['Observer', 'In range', 'Entered', 'Left'].map((title) => el('th', {}, title)),
+  );
+  const element = el(
+    'table',
+    { class: 'floating', 'data-finding': 'observers', hidden: true },
+    el('thead', {}, head),
+    body,
+  );
   /** @type {ReturnType<typeof counter>[][]} */
   let rows = [];
 
   /** @param {Report['observers']} observers */
   function rebuild(observers) {
     const [{ data }, { names, shades }] = [readPalette(), inks()];
-    rows = observers.map(() => ['inside', 'entered', 'left'].map((name) => counter(`observer.${name}`)));
+    rows = observers.map(() =>
+      ['inside', 'entered', 'left'].map((name) => counter(`observer.${name}`)),
+    );
     body.replaceChildren(
       ...observers.map(({ shade }, index) => {
         const start = 4 * (names.indexOf('tag') * shades + Math.floor(shade * shades));
-        const key = el('th', { class: 'key', style: `--key: rgb(${data.slice(start, start + 3).join(' ')})` }, String(index + 1));
+        const key = el(
+          'th',
+          { class: 'key', style: `--key: rgb(${data.slice(start, start + 3).join(' ')})` },
+          String(index + 1),
+        );
         return el('tr', {}, key, ...rows[index].map((figure) => el('td', {}, figure.element)));
       }),
     );
@@ -66,7 +87,9 @@ function observerTable() {
     show({ observers }) {
       element.hidden = observers.length === 0;
       if (observers.length !== rows.length) rebuild(observers);
-      observers.forEach(({ inside, entered, left }, index) => [inside, entered, left].forEach((value, column) => rows[index][column].set(value)));
+      observers.forEach(({ inside, entered, left }, index) =>
+        [inside, entered, left].forEach((value, column) => rows[index][column].set(value)),
+      );
     },
   };
 }
@@ -74,20 +97,46 @@ function observerTable() {
 /** @param {import('./store.js').Store} store */
 export function createFindings(store) {
   /** @type {(sign: number) => (report: Report) => Record<string, number> | null | false} */
-  const trade = (sign) => ({ verdict, counters }) => {
-    if (!verdict || !counters || store.effects.exact) return null;
-    const gapMs = sign * (verdict.exactMs - counters.broadMs);
-    return (gapMs > 0 || (gapMs === 0 && sign > 0)) && { gapMs, exactMs: verdict.exactMs };
-  };
+  const trade =
+    (sign) =>
+    ({ verdict, counters }) => {
+      if (!verdict || !counters || store.effects.exact) return null;
+      const gapMs = sign * (verdict.exactMs - counters.broadMs);
+      return (gapMs > 0 || (gapMs === 0 && sign > 0)) && { gapMs, exactMs: verdict.exactMs };
+    };
   const notes = [
-    note('inspect', '[text]Body {body}|{visits} visits|[checked]{checked} checked|[overlap]{overlapping} overlapping|[contact]{contacts} touching', (report) => report.inspection),
-    note('probe', '{visits} cells or nodes visited|[checked]{checked} of {bodies} tested|[contact]{found} found', ({ probe, bodies }) => probe && { ...probe, bodies }),
-    note('range', 'The query tested {tested} of {bodies} bodies|[checked]{candidates} candidates', ({ rangeQuery, bodies }) => rangeQuery && { ...rangeQuery, bodies }),
-    note('verify', 'Verify:|[ink-missed]{missed} missed|{duplicates} repeated|{missedInAll} missed so far', (report) => report.verdict),
+    note(
+      'inspect',
+      '[text]Body {body}|{visits} visits|[checked]{checked} checked|[overlap]{overlapping} overlapping|[contact]{contacts} touching',
+      (report) => report.inspection,
+    ),
+    note(
+      'probe',
+      '{visits} cells or nodes visited|[checked]{checked} of {bodies} tested|[contact]{found} found',
+      ({ probe, bodies }) => probe && { ...probe, bodies },
+    ),
+    note(
+      'range',
+      'The query tested {tested} of {bodies} bodies|[checked]{candidates} candidates',
+      ({ rangeQuery, bodies }) => rangeQuery && { ...rangeQuery, bodies },
+    ),
+    note(
+      'verify',
+      'Verify:|[ink-missed]{missed} missed|{duplicates} repeated|{missedInAll} missed so far',
+      (report) => report.verdict,
+    ),
     note('saves', 'The cheat saves {gapMs} of an exact {exactMs}', trade(1)),
     note('loses', 'The cheat loses {gapMs} against an exact {exactMs}', trade(-1)),
-    note('view', '{drawn} drawn|{culled} culled by a query', ({ culled, bodies }) => culled > 0 && { culled, drawn: bodies - culled }),
-    note('density', 'The densest square holds {densest}', ({ densest }) => densest !== null && { densest }),
+    note(
+      'view',
+      '{drawn} drawn|{culled} culled by a query',
+      ({ culled, bodies }) => culled > 0 && { culled, drawn: bodies - culled },
+    ),
+    note(
+      'density',
+      'The densest square holds {densest}',
+      ({ densest }) => densest !== null && { densest },
+    ),
     observerTable(),
   ];
   return {

@@ -43,9 +43,17 @@ export function mountPlay(panel, memory) {
   const simulation = connectSimulation((reply) => {
     if (reply.type === 'frame') arrived = reply.frame;
     else if (reply.type === 'ready') announce(reply);
-    else if (reply.type === 'pong') Object.assign(panel.dataset, { workerBytes: reply.memoryBytes, pageBytes: memory.buffer.byteLength });
-    else if (reply.type === 'declined') notify('declined', `That could not be done: ${reply.message}.`);
-    else notify('stopped', `The simulation is waiting: ${reply.message}. Change a setting to go on.`, { error: true });
+    else if (reply.type === 'pong')
+      Object.assign(panel.dataset, {
+        workerBytes: reply.memoryBytes,
+        pageBytes: memory.buffer.byteLength,
+      });
+    else if (reply.type === 'declined')
+      notify('declined', `That could not be done: ${reply.message}.`);
+    else
+      notify('stopped', `The simulation is waiting: ${reply.message}. Change a setting to go on.`, {
+        error: true,
+      });
   });
 
   const stage = createStage({
@@ -94,7 +102,9 @@ export function mountPlay(panel, memory) {
   });
   stage.element.append(findings.element, inset.element, oneThread);
   const theatre = el('div', { class: 'theatre card' }, stage.element, bar.element, bar.strips);
-  panel.replaceChildren(el('div', { class: 'play' }, theatre, readout.funnel, controls.element, readout.costs));
+  panel.replaceChildren(
+    el('div', { class: 'play' }, theatre, readout.funnel, controls.element, readout.costs),
+  );
 
   /** @param {import('./more-options.js').Machine} started */
   function announce(started) {
@@ -111,7 +121,8 @@ export function mountPlay(panel, memory) {
     }, LINK_MS);
   }
 
-  const updateHold = () => simulation.send({ type: 'hold', held: holds > 0 || !visible || document.hidden });
+  const updateHold = () =>
+    simulation.send({ type: 'hold', held: holds > 0 || !visible || document.hidden });
   document.addEventListener('visibilitychange', updateHold);
 
   let { scene } = store.settings;

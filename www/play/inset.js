@@ -34,7 +34,11 @@ export function createInset() {
         region = frame.report.inset;
         if (element.hidden !== !region) element.hidden = !region;
         if (frame.inset) surface.load(frame.inset);
-        if (region) setText(label, `${formatNumber(Number((side / (region[2] - region[0]) / stageScale).toPrecision(2)))}×`);
+        if (region)
+          setText(
+            label,
+            `${formatNumber(Number((side / (region[2] - region[0]) / stageScale).toPrecision(2)))}×`,
+          );
       }
       paint();
     },

@@ -38,7 +38,11 @@ export function nearestLegal({ label, kind, optional }, given, fallback) {
   if (kind.type === 'choice') {
     const same = kind.choices.find(({ name }) => bare(name) === bare(text));
     if (same) return { value: same.name };
-    const near = bare(text).length > 2 && kind.choices.find(({ name }) => bare(name).includes(bare(text)) || bare(text).startsWith(bare(name)));
+    const near =
+      bare(text).length > 2 &&
+      kind.choices.find(
+        ({ name }) => bare(name).includes(bare(text)) || bare(text).startsWith(bare(name)),
+      );
     return mended(near ? near.name : fallback, 'is not one of the choices');
   }
   const plain = typeof given === 'number' ? text : plainNumber(text);
@@ -46,6 +50,7 @@ export function nearestLegal({ label, kind, optional }, given, fallback) {
   if (Number.isNaN(number)) return mended(fallback, 'is not a number');
   const value = clamp(kind.type === 'integer' ? Math.round(number) : number, kind.min, kind.max);
   if (value === Number(plain)) return { value };
-  if (number < kind.min || number > kind.max) return mended(value, `is too ${number < kind.min ? 'small' : 'large'}`);
+  if (number < kind.min || number > kind.max)
+    return mended(value, `is too ${number < kind.min ? 'small' : 'large'}`);
   return mended(value, kind.type === 'integer' ? 'is not a whole number' : 'is not just a number');
 }

@@ -28,7 +28,10 @@ export function readLink(search, store) {
   const posed = pose?.length === 3 && pose.every(Number.isFinite);
   if (pose && !posed) notes.push('The view in this link is not three numbers, so all is shown.');
 
-  const entries = [...store.declarations.keys()].map((name) => [name, query.get(keyOf(name)) ?? query.get(name)]);
+  const entries = [...store.declarations.keys()].map((name) => [
+    name,
+    query.get(keyOf(name)) ?? query.get(name),
+  ]);
   store.apply(Object.fromEntries(entries.filter(([, text]) => text !== null)), notes);
   return posed ? { x: pose[0], y: pose[1], zoom: pose[2] } : undefined;
 }
@@ -44,7 +47,8 @@ export function makeLink({ settings, defaults }, pose) {
     const value = settings[name];
     query.set(keyOf(name), String(typeof value === 'boolean' ? Number(value) : value));
   }
-  if (pose !== WHOLE) query.set('view', [pose.x, pose.y, pose.zoom].map((part) => Number(part.toFixed(6))).join('_'));
+  if (pose !== WHOLE)
+    query.set('view', [pose.x, pose.y, pose.zoom].map((part) => Number(part.toFixed(6))).join('_'));
   const url = new URL(location.href);
   url.search = String(query);
   return url.href;

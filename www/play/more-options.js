@@ -24,7 +24,12 @@ const STAGES = {
 function stageTimes() {
   const rows = Object.entries(STAGES).map(([name, label]) => {
     const [time, bar] = [counter(name, formatMs), el('i')];
-    return { name, time, bar, element: el('div', {}, el('dt', {}, label), el('dd', {}, bar, time.element)) };
+    return {
+      name,
+      time,
+      bar,
+      element: el('div', {}, el('dt', {}, label), el('dd', {}, bar, time.element)),
+    };
   });
   return {
     element: el('dl', { class: 'stage-times' }, ...rows.map((row) => row.element)),
@@ -52,11 +57,15 @@ export function createMoreOptions(store, machine) {
       .filter((declaration) => declaration.group === group && !ELSEWHERE.includes(declaration.name))
       .map(({ name }) => name);
   /** @param {string} group */
-  const whenActive = (group) => namesIn(group).map((name) => field(name, { onlyWhenActive: name !== 'seed' }));
+  const whenActive = (group) =>
+    namesIn(group).map((name) => field(name, { onlyWhenActive: name !== 'seed' }));
   /** @type {(title: string, badge: Node | false, ...children: HTMLElement[]) => HTMLElement} */
-  const section = (title, badge, ...children) => el('section', { class: 'group' }, el('h2', {}, title, badge), ...children);
+  const section = (title, badge, ...children) =>
+    el('section', { class: 'group' }, el('h2', {}, title, badge), ...children);
 
-  const threads = settingField(store, 'threads', { kind: { type: 'integer', min: 1, max: Math.max(machine.threads, 2) } });
+  const threads = settingField(store, 'threads', {
+    kind: { type: 'integer', min: 1, max: Math.max(machine.threads, 2) },
+  });
   const times = stageTimes();
   const hash = el('output', { 'data-hash': true, 'aria-live': 'off' });
   const solver = namesIn('solver').map((name) => settingField(store, name));
@@ -65,9 +74,18 @@ export function createMoreOptions(store, machine) {
     'div',
     {},
     section('Algorithm', false, ...whenActive('broad')),
-    section('View', false, ...['overlay', 'coloring', 'heatMap', 'renderer'].map((name) => field(name))),
+    section(
+      'View',
+      false,
+      ...['overlay', 'coloring', 'heatMap', 'renderer'].map((name) => field(name)),
+    ),
     section('Scene', false, ...whenActive('scene')),
-    section('Cheats', el('span', { class: 'badge warn' }, 'inexact'), field('verify'), ...whenActive('cheats')),
+    section(
+      'Cheats',
+      el('span', { class: 'badge warn' }, 'inexact'),
+      field('verify'),
+      ...whenActive('cheats'),
+    ),
     section(
       'Solver',
       false,
@@ -84,11 +102,18 @@ export function createMoreOptions(store, machine) {
     /** @param {import('./worker.js').Frame} frame */
     show({ report, hash: state }) {
       times.show(report.counters);
-      element.querySelector('[name=substeps]')?.setAttribute('placeholder', String(report.substeps));
+      element
+        .querySelector('[name=substeps]')
+        ?.setAttribute('placeholder', String(report.substeps));
       hash.dataset.hash = state ?? '';
       hash.dataset.ticks = String(report.ticks);
       const lesson = 'No exact algorithm, cell size or thread count changes it.';
-      setText(hash, state ? `The state's hash at tick ${report.ticks} is ${state}. ${lesson}` : `Pause to see the state's hash. ${lesson}`);
+      setText(
+        hash,
+        state
+          ? `The state's hash at tick ${report.ticks} is ${state}. ${lesson}`
+          : `Pause to see the state's hash. ${lesson}`,
+      );
       threads.input.disabled = Boolean(machine.oneThreadBecause);
       if (!machine.oneThreadBecause) return;
       threads.set(1);

@@ -30,7 +30,9 @@ function fieldFor({ label, help, kind, optional }, onChange) {
  * @param {{ onlyWhenActive?: boolean } & Partial<import('nearmiss/lab').Declaration>} [options] and overrides
  */
 export function settingField(store, name, { onlyWhenActive = false, ...overrides } = {}) {
-  const field = fieldFor({ ...store.declaration(name), ...overrides }, (value) => store.apply({ [name]: value }));
+  const field = fieldFor({ ...store.declaration(name), ...overrides }, (value) =>
+    store.apply({ [name]: value }),
+  );
   field.input.name = name;
   store.watch(() => {
     field.set(store.settings[name]);

@@ -19,7 +19,10 @@ export function connectSimulation(onReply) {
 
   function start() {
     [unanswered, ready, dead] = [0, false, false];
-    const started = new Worker(new URL('./worker.js', import.meta.url), { type: 'module', name: 'simulation' });
+    const started = new Worker(new URL('./worker.js', import.meta.url), {
+      type: 'module',
+      name: 'simulation',
+    });
     started.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
       if (unanswered >= MISSED_PINGS) dismiss('worker');
       unanswered = 0;
@@ -44,7 +47,10 @@ export function connectSimulation(onReply) {
   /** @param {string} reason */
   function offerRestart(reason) {
     const action = { label: 'Restart', run: restart };
-    notify('worker', `The simulation has stopped: ${reason}. A restart keeps your settings.`, { error: true, action });
+    notify('worker', `The simulation has stopped: ${reason}. A restart keeps your settings.`, {
+      error: true,
+      action,
+    });
   }
 
   /** @param {string} reason */

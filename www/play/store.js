@@ -16,7 +16,9 @@ export class Store {
   declarations = new Map(declareSettings().map((declaration) => [declaration.name, declaration]));
   /** @type {Settings} */
   defaults = {
-    ...Object.fromEntries([...this.declarations].map(([name, declaration]) => [name, declaration.default])),
+    ...Object.fromEntries(
+      [...this.declarations].map(([name, declaration]) => [name, declaration.default]),
+    ),
     threads: DEFAULT_THREADS,
   };
   settings = this.defaults;
@@ -62,7 +64,11 @@ export class Store {
     const next = { ...this.settings };
     /** @type {(declaration: Declaration) => void} */
     const take = (declaration) => {
-      const { value, note } = nearestLegal(declaration, changes[declaration.name], next[declaration.name]);
+      const { value, note } = nearestLegal(
+        declaration,
+        changes[declaration.name],
+        next[declaration.name],
+      );
       next[declaration.name] = value;
       if (note) notes.push(note);
     };

@@ -10,7 +10,13 @@ export function createToolbar(store) {
   const { kind, label } = store.declaration('tool');
   const tools = (kind.type === 'choice' ? kind.choices : []).map((tool) => {
     const onchange = () => store.apply({ tool: tool.name });
-    const input = el('input', { type: 'radio', name: 'tool', value: tool.name, 'aria-label': tool.label, onchange });
+    const input = el('input', {
+      type: 'radio',
+      name: 'tool',
+      value: tool.name,
+      'aria-label': tool.label,
+      onchange,
+    });
     return { ...tool, input, element: el('label', { title: tool.label }, input, icon(tool.name)) };
   });
   const [name, hint] = [el('strong'), el('span', { class: 'muted' })];
@@ -21,11 +27,17 @@ export function createToolbar(store) {
     setText(hint, chosen.help);
   });
 
-  const options = ['stamp', 'toolSize', 'neighbors'].map((option) => settingField(store, option, { onlyWhenActive: true }));
+  const options = ['stamp', 'toolSize', 'neighbors'].map((option) =>
+    settingField(store, option, { onlyWhenActive: true }),
+  );
   return el(
     'div',
     { class: 'toolbar strip' },
-    el('div', { class: 'tools', role: 'radiogroup', 'aria-label': label }, ...tools.map(({ element }) => element)),
+    el(
+      'div',
+      { class: 'tools', role: 'radiogroup', 'aria-label': label },
+      ...tools.map(({ element }) => element),
+    ),
     el('p', {}, name, ' ', hint),
     ...options.map(({ element }) => element),
   );

@@ -43,7 +43,10 @@ export function createTour(stage, close) {
   let current = 0;
   const [place, title, text] = [el('span', { class: 'badge' }), el('h2'), el('p')];
   const back = el('button', { class: 'button', onclick: () => go(current - 1) }, 'Back');
-  const next = el('button', { class: 'button primary', onclick: () => (current + 1 < STEPS.length ? go(current + 1) : close()) });
+  const next = el('button', {
+    class: 'button primary',
+    onclick: () => (current + 1 < STEPS.length ? go(current + 1) : close()),
+  });
 
   /** @param {number} index */
   function go(index) {
@@ -59,7 +62,11 @@ export function createTour(stage, close) {
 
   const element = el(
     'section',
-    { class: 'tour strip', 'aria-label': 'Guided tour', onkeydown: (event) => event.key === 'Escape' && close() },
+    {
+      class: 'tour strip',
+      'aria-label': 'Guided tour',
+      onkeydown: (event) => event.key === 'Escape' && close(),
+    },
     el('div', { 'aria-live': 'polite' }, el('div', { class: 'row' }, title, place), text),
     el('div', { class: 'row' }, back, next),
   );

@@ -89,13 +89,21 @@ impl Session {
         let inspected = self.hand.inspected.filter(|&body| {
             settled && self.settings.tool == Tool::Inspect && self.world.contains(body)
         });
-        let dim = query.is_some() || inspected.is_some() || self.settings.heat_map || !self.world.observers().is_empty();
+        let dim = query.is_some()
+            || inspected.is_some()
+            || self.settings.heat_map
+            || !self.world.observers().is_empty();
         let keyed = !dim && settled && self.settings.coloring == Coloring::Cell;
         if keyed {
             self.key_by_cell();
         }
 
-        let Self { world, canvas, settings, .. } = self;
+        let Self {
+            world,
+            canvas,
+            settings,
+            ..
+        } = self;
         let paint = match (dim, keyed) {
             (true, _) => Paint::Dim,
             (_, true) => Paint::Keyed(&canvas.cell_of_slot),
@@ -112,7 +120,9 @@ impl Session {
             scenery::draw_bodies(picture, &world.slots(), 0..world.len(), &paint);
         } else {
             canvas.in_view.clear();
-            canvas.in_view.extend(world.query_broad_phase()?.query(view.region)?);
+            canvas
+                .in_view
+                .extend(world.query_broad_phase()?.query(view.region)?);
             // In slot order, so that overlapping bodies do not take turns on top.
             canvas.in_view.sort_unstable();
             report.culled = world.len() - canvas.in_view.len();
@@ -121,7 +131,11 @@ impl Session {
         }
 
         if settings.heat_map {
-            report.densest = Some(draw_density(picture, world.query_broad_phase()?, HEAT_SQUARE)?);
+            report.densest = Some(draw_density(
+                picture,
+                world.query_broad_phase()?,
+                HEAT_SQUARE,
+            )?);
         }
         let mut too_fine = None;
         if settings.overlay && query.is_some() {
@@ -131,7 +145,11 @@ impl Session {
         }
         report.range_query = scenery::draw_pointer_query(picture, world)?;
         report.observers = scenery::draw_observers(picture, world);
-        if let Some(verdict) = self.findings.as_ref().and_then(|findings| findings.verdict.as_ref()) {
+        if let Some(verdict) = self
+            .findings
+            .as_ref()
+            .and_then(|findings| findings.verdict.as_ref())
+        {
             draw_missed(picture, world, &verdict.missed);
         }
         if let Some(body) = inspected {
@@ -149,7 +167,9 @@ impl Session {
         let reach = INSET_SIDE / 2.0 * pixel;
         // Best is the inspected body, then the pointer, then anywhere that has something to show.
         let position_of = |body| Some(world.slots().positions[world.slot_of(body).ok()?]);
-        let shows_a_body = |at: &Vec2| view.region.distance_squared(*at) == 0.0 && pick(world, *at, reach * 0.7).is_some();
+        let shows_a_body = |at: &Vec2| {
+            view.region.distance_squared(*at) == 0.0 && pick(world, *at, reach * 0.7).is_some()
+        };
         let center = (inspected.and_then(position_of))
             .or_else(|| self.hand.at.filter(shows_a_body))
             .or_else(|| canvas.inset_center.filter(shows_a_body))
@@ -162,7 +182,12 @@ impl Session {
         let (inset, slots) = (&mut canvas.inset, world.slots());
         inset.reset(View { region, pixel });
         ShapePictures::default().draw(inset, world);
-        let near = |&slot: &usize| region.overlaps(&Aabb::around(slots.positions[slot], Vec2::splat(slots.radii[slot])));
+        let near = |&slot: &usize| {
+            region.overlaps(&Aabb::around(
+                slots.positions[slot],
+                Vec2::splat(slots.radii[slot]),
+            ))
+        };
         scenery::draw_bodies(inset, &slots, (0..world.len()).filter(near), &paint);
         draw_structure(inset, world.tick_broad_phase());
         if let Some(body) = inspected {
@@ -192,7 +217,9 @@ impl Session {
 
     fn key_by_cell(&mut self) {
         let Self { world, canvas, .. } = self;
-        world.tick_broad_phase().cell_of_each_box(&mut canvas.cell_of_box);
+        world
+            .tick_broad_phase()
+            .cell_of_each_box(&mut canvas.cell_of_box);
         canvas.cell_of_slot.resize(world.len(), 0);
         for (&body, &cell) in world.tick_boxes().handles.iter().zip(&canvas.cell_of_box) {
             if let Ok(slot) = world.slot_of(body) {

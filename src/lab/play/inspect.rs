@@ -20,12 +20,22 @@ pub(super) struct Inspection {
 
 /// The slot of the body that had this index in the last tick's broad phase, if it still lives.
 fn slot_of_box(world: &World, index: u32) -> Option<usize> {
-    world.slot_of(*world.tick_boxes().handles.get(index as usize)?).ok()
+    world
+        .slot_of(*world.tick_boxes().handles.get(index as usize)?)
+        .ok()
 }
 
 /// Draws the body's box, the cells visited for it, and a line to each body that it was checked against.
-pub(super) fn inspect(picture: &mut Picture, world: &mut World, body: BodyHandle) -> Result<Option<Inspection>> {
-    let index = world.tick_boxes().handles.iter().position(|&handle| handle == body);
+pub(super) fn inspect(
+    picture: &mut Picture,
+    world: &mut World,
+    body: BodyHandle,
+) -> Result<Option<Inspection>> {
+    let index = world
+        .tick_boxes()
+        .handles
+        .iter()
+        .position(|&handle| handle == body);
     let (Some(index), Ok(own_slot)) = (index, world.slot_of(body)) else {
         return Ok(None);
     };

@@ -23,7 +23,11 @@ impl Meter {
     }
 
     pub fn record(&mut self, now_ms: f64, stats: WorldStats, exact_ms: f64) {
-        while self.ticks.front().is_some_and(|tick| tick.0 < now_ms - WINDOW_MS) {
+        while self
+            .ticks
+            .front()
+            .is_some_and(|tick| tick.0 < now_ms - WINDOW_MS)
+        {
             self.ticks.pop_front();
         }
         self.ticks.push_back((now_ms, stats, exact_ms));
@@ -49,7 +53,11 @@ impl Meter {
             |stats| &mut stats.load,
         ];
         for time in times {
-            let total: f64 = self.ticks.iter().map(|&(_, mut stats, _)| *time(&mut stats)).sum();
+            let total: f64 = self
+                .ticks
+                .iter()
+                .map(|&(_, mut stats, _)| *time(&mut stats))
+                .sum();
             *time(&mut reading) = total / self.ticks.len().max(1) as f64;
         }
         reading

@@ -24,13 +24,18 @@ pub struct Probe {
 impl Probe {
     /// `None` if the tool is not a query.
     pub fn query(&self) -> Option<Query> {
-        let Self { at, from, size, k, .. } = *self;
+        let Self {
+            at, from, size, k, ..
+        } = *self;
         Some(match self.tool {
             Tool::Rectangle => Query::Rectangle(Aabb::around(at, Vec2::new(0.7, 0.45) * size)),
             Tool::Circle => Query::Circle(Circle::new(at, size / 2.0)),
             Tool::Point => Query::Point(at),
             Tool::Nearest => Query::Nearest { point: at, k },
-            Tool::Ray => Query::Ray(Ray::new(from, (at - from).try_normalize().unwrap_or(Vec2::X))),
+            Tool::Ray => Query::Ray(Ray::new(
+                from,
+                (at - from).try_normalize().unwrap_or(Vec2::X),
+            )),
             _ => return None,
         })
     }
@@ -50,9 +55,18 @@ pub(super) fn draw_visits(picture: &mut Picture, trace: &Trace) {
         picture.frame(cell, Ink::Visited);
     }
     // Nested nodes would pile their tints up, and a brute force's one cell would cover everything.
-    let holds_another = |cell: &Aabb| trace.cells.iter().any(|other| other != cell && cell.contains(other));
+    let holds_another = |cell: &Aabb| {
+        trace
+            .cells
+            .iter()
+            .any(|other| other != cell && cell.contains(other))
+    };
     if trace.cells.len() <= 500 {
-        for cell in trace.cells.iter().filter(|cell| cell.is_finite() && !holds_another(cell)) {
+        for cell in trace
+            .cells
+            .iter()
+            .filter(|cell| cell.is_finite() && !holds_another(cell))
+        {
             picture.fill(*cell, Ink::Visited.shade(0.0));
         }
     }
@@ -85,7 +99,11 @@ fn draw_outline(picture: &mut Picture, query: Query, hit: Option<f32>) {
 }
 
 /// Runs a query on the world, and draws the bodies that it tested and those that it found.
-pub(super) fn probe_world(picture: &mut Picture, world: &mut World, query: Query) -> Result<ProbeCounts> {
+pub(super) fn probe_world(
+    picture: &mut Picture,
+    world: &mut World,
+    query: Query,
+) -> Result<ProbeCounts> {
     // The trace is of boxes; the world's own query goes on to test the discs.
     let trace = world.query_broad_phase()?.trace(query)?;
     let mut hit = None;

@@ -7,7 +7,10 @@ use crate::{ColliderHandle, Group, Result, Vec2, World};
 /// A body's position, and its motion in the last tick.
 #[inline]
 pub(super) fn path(slots: &Slots, slot: usize) -> [Vec2; 2] {
-    [slots.positions[slot], slots.positions[slot] - slots.previous[slot]]
+    [
+        slots.positions[slot],
+        slots.positions[slot] - slots.previous[slot],
+    ]
 }
 
 #[inline]
@@ -27,7 +30,12 @@ pub(super) enum Paint<'a> {
 }
 
 /// Draws the bodies in the slots listed.
-pub(super) fn draw_bodies(picture: &mut Picture, slots: &Slots, listed: impl Iterator<Item = usize>, paint: &Paint) {
+pub(super) fn draw_bodies(
+    picture: &mut Picture,
+    slots: &Slots,
+    listed: impl Iterator<Item = usize>,
+    paint: &Paint,
+) {
     let ungrouped = Group::default().category;
     for slot in listed {
         let color = match paint {
@@ -48,10 +56,17 @@ pub(super) fn draw_constraints(picture: &mut Picture, world: &World) {
     for (slot, anchor) in world.constraint_ends() {
         let width = (0.4 * slots.radii[slot] / pixel).min(3.0);
         match anchor {
-            Ok(other) if width > 0.3 => picture.moving_line(path(&slots, slot), path(&slots, other), width, Ink::Link),
+            Ok(other) if width > 0.3 => {
+                picture.moving_line(path(&slots, slot), path(&slots, other), width, Ink::Link)
+            }
             Ok(_) => {}
             Err(pin) => {
-                picture.moving_line(path(&slots, slot), [pin, Vec2::ZERO], width.max(1.0), Ink::Link);
+                picture.moving_line(
+                    path(&slots, slot),
+                    [pin, Vec2::ZERO],
+                    width.max(1.0),
+                    Ink::Link,
+                );
                 picture.disc(pin, Vec2::ZERO, 3.0 * pixel, Ink::Link);
             }
         }
@@ -75,7 +90,12 @@ impl ShapePictures {
             let key = (collider.handle, collider.revision);
             if self.kept.get(index).is_none_or(|kept| kept.0 != key) {
                 let mut shape = Picture::new(self.view);
-                draw_field(&mut shape, collider.bounds(), &|point| collider.distance(point), Ink::Shape.into());
+                draw_field(
+                    &mut shape,
+                    collider.bounds(),
+                    &|point| collider.distance(point),
+                    Ink::Shape.into(),
+                );
                 match self.kept.get_mut(index) {
                     Some(kept) => *kept = (key, shape),
                     None => self.kept.push((key, shape)),
@@ -93,7 +113,10 @@ pub(super) struct RangeCounts {
     candidates: usize,
 }
 
-pub(super) fn draw_pointer_query(picture: &mut Picture, world: &mut World) -> Result<Option<RangeCounts>> {
+pub(super) fn draw_pointer_query(
+    picture: &mut Picture,
+    world: &mut World,
+) -> Result<Option<RangeCounts>> {
     let Some(query) = world.pointer_query()? else {
         return Ok(None);
     };
@@ -104,7 +127,10 @@ pub(super) fn draw_pointer_query(picture: &mut Picture, world: &mut World) -> Re
     for &slot in &candidates {
         draw_slot(picture, &slots, slot as usize, Ink::Checked.into());
     }
-    Ok(Some(RangeCounts { tested, candidates: candidates.len() }))
+    Ok(Some(RangeCounts {
+        tested,
+        candidates: candidates.len(),
+    }))
 }
 
 /// One observer's interest: the bodies in range now, and how many have come and gone.
@@ -123,7 +149,11 @@ pub(super) fn draw_observers(picture: &mut Picture, world: &World) -> Vec<Observ
     let draw = |(index, observer): (usize, &crate::scenes::Observer)| {
         let shade = index as f32 / observers.len() as f32;
         let (circle, color) = (observer.circle, Ink::Tag.shade(shade));
-        for slot in observer.inside.iter().filter_map(|&body| world.slot_of(body).ok()) {
+        for slot in observer
+            .inside
+            .iter()
+            .filter_map(|&body| world.slot_of(body).ok())
+        {
             draw_slot(picture, &slots, slot, color);
         }
         picture.ring(circle.center, Vec2::ZERO, circle.radius, color);

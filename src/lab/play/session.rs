@@ -4,8 +4,8 @@ use super::Settings;
 use super::frame::Canvas;
 use super::meter::Meter;
 use super::tools::{Gesture, Hand};
-use crate::broad::Progress;
 use crate::Verdict;
+use crate::broad::Progress;
 use crate::{Clock, Options, Result, Vec2, World, WorldOptions, WorldStats};
 
 /// What the last finished tick found.
@@ -134,14 +134,18 @@ impl Session {
             self.hand.before_tick(&mut self.world, &self.settings)?;
         }
         self.surveyed = false;
-        let progress = self.world.step_within(self.settings.tick_seconds(), budget_ms);
+        let progress = self
+            .world
+            .step_within(self.settings.tick_seconds(), budget_ms);
         self.conclude(progress, true)
     }
 
     /// Like [`tick`](Self::tick), but moves nothing: it brings the counters and the structure up to date.
     pub fn survey(&mut self, budget_ms: f64) -> Result<bool> {
         if !self.surveyed {
-            let progress = self.world.survey_within(self.settings.tick_seconds(), budget_ms);
+            let progress = self
+                .world
+                .survey_within(self.settings.tick_seconds(), budget_ms);
             self.surveyed = self.conclude(progress, self.meter.is_empty())?;
         }
         Ok(self.surveyed)
@@ -160,7 +164,9 @@ impl Session {
         if metered {
             let exact_ms = verdict.as_ref().map_or(0.0, |verdict| verdict.exact_ms);
             self.meter.record(self.clock.now_ms(), stats, exact_ms);
-            self.missed_in_all += verdict.as_ref().map_or(0, |verdict| verdict.missed.len() as u64);
+            self.missed_in_all += verdict
+                .as_ref()
+                .map_or(0, |verdict| verdict.missed.len() as u64);
         }
         self.findings = Some(Findings { stats, verdict });
         Ok(true)

@@ -62,8 +62,14 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             scene: Scene::Gas,
-            scene_options: SceneOptions { bodies: 1000, ..Default::default() },
-            broad: BroadPhaseOptions { algorithm: Algorithm::BucketGrid, ..Default::default() },
+            scene_options: SceneOptions {
+                bodies: 1000,
+                ..Default::default()
+            },
+            broad: BroadPhaseOptions {
+                algorithm: Algorithm::BucketGrid,
+                ..Default::default()
+            },
             solver: BTreeMap::new(),
             use_broad_phase: true,
             tick_rate: 100,
@@ -129,8 +135,10 @@ fn declare<T: Options>(group: &'static str, options: &T) -> impl Iterator<Item =
 impl Settings {
     /// Reads a flat JSON object of options. Those left out keep their defaults.
     pub fn from_json(json: &str) -> Result<Self> {
-        let values: BTreeMap<String, OptionValue> = serde_json::from_str(json)
-            .map_err(|error| Error::invalid(format!("the settings are not a flat object: {error}")))?;
+        let values: BTreeMap<String, OptionValue> =
+            serde_json::from_str(json).map_err(|error| {
+                Error::invalid(format!("the settings are not a flat object: {error}"))
+            })?;
         let mut settings = Self::default();
         for (name, value) in values {
             if declares::<SceneOptions>(&name) {
@@ -154,7 +162,11 @@ impl Settings {
         let defaults = Self::default();
         let world = WorldOptions::default();
         let solver = declare("solver", &world)
-            .filter(|declaration| SOLVER_OPTIONS.iter().any(|name| declaration["name"] == *name))
+            .filter(|declaration| {
+                SOLVER_OPTIONS
+                    .iter()
+                    .any(|name| declaration["name"] == *name)
+            })
             .map(|mut declaration| {
                 declaration["default"] = Value::Null;
                 declaration["optional"] = json!(true);
@@ -162,7 +174,10 @@ impl Settings {
             });
         let cheats = json!(defaults.broad.cheats);
         let broad = declare("broad", &defaults.broad).map(|mut declaration| {
-            if declaration["name"].as_str().is_some_and(|name| cheats.get(name).is_some()) {
+            if declaration["name"]
+                .as_str()
+                .is_some_and(|name| cheats.get(name).is_some())
+            {
                 declaration["group"] = json!("cheats");
             }
             declaration

@@ -118,7 +118,13 @@ impl Hand {
     }
 
     /// Follows the pointer.
-    pub fn act(&mut self, gesture: Gesture, at: Vec2, world: &mut World, settings: &Settings) -> Result<()> {
+    pub fn act(
+        &mut self,
+        gesture: Gesture,
+        at: Vec2,
+        world: &mut World,
+        settings: &Settings,
+    ) -> Result<()> {
         world.move_pointer(at)?;
         self.at = Some(at);
         self.pressed |= gesture == Gesture::Down;
@@ -132,16 +138,25 @@ impl Hand {
             }
             (Tool::Ray, Gesture::Tap) => self.ray_origin = Some(at),
             (Tool::Add, Gesture::Tap) => world.add_shape(settings.stamp.shape(brush))?,
-            (Tool::Grab, Gesture::Down) if self.grab.is_none() => self.grab = world.grab(at, reach)?,
+            (Tool::Grab, Gesture::Down) if self.grab.is_none() => {
+                self.grab = world.grab(at, reach)?
+            }
             (Tool::Grab, Gesture::Move) => {
                 // The scene may have recycled the body, and the grab with it.
-                if self.grab.as_ref().is_some_and(|grab| world.drag(grab, at).is_err()) {
+                if self
+                    .grab
+                    .as_ref()
+                    .is_some_and(|grab| world.drag(grab, at).is_err())
+                {
                     self.let_go(world);
                 }
             }
             (Tool::Carve, _) if self.pressed => {
                 // Each cut is one more part of the shape, so they are spaced out.
-                if self.last_cut.is_none_or(|last| last.distance(at) > brush.radius / 2.0) {
+                if self
+                    .last_cut
+                    .is_none_or(|last| last.distance(at) > brush.radius / 2.0)
+                {
                     self.last_cut = Some(at);
                     world.carve(brush)?;
                 }
@@ -176,7 +191,9 @@ impl Hand {
         Probe {
             tool: settings.tool,
             at,
-            from: self.ray_origin.unwrap_or(view.center() - view.size() * 0.25),
+            from: self
+                .ray_origin
+                .unwrap_or(view.center() - view.size() * 0.25),
             size: 2.0 * self.brush(at, settings).radius,
             k: settings.neighbors as usize,
         }
@@ -188,11 +205,18 @@ impl Hand {
             return;
         };
         match settings.tool {
-            Tool::Pour | Tool::Carve => picture.ring(brush.center, Vec2::ZERO, brush.radius, Ink::Probe),
+            Tool::Pour | Tool::Carve => {
+                picture.ring(brush.center, Vec2::ZERO, brush.radius, Ink::Probe)
+            }
             Tool::Add => {
                 let shape = settings.stamp.shape(brush);
                 let bounds = brush.bounds().padded(brush.radius * 0.1);
-                draw_field(picture, bounds, &|point| shape.distance(point), Ink::Probe.shade(0.3));
+                draw_field(
+                    picture,
+                    bounds,
+                    &|point| shape.distance(point),
+                    Ink::Probe.shade(0.3),
+                );
             }
             _ => {}
         }
@@ -202,7 +226,8 @@ impl Hand {
 /// The body whose rim is nearest, if within `reach`. A scan, because a tick in progress owns the broad phase.
 pub(super) fn pick(world: &World, at: Vec2, reach: f32) -> Option<BodyHandle> {
     let slots = world.slots();
-    let gaps = (slots.positions.iter().zip(slots.radii)).map(|(center, radius)| center.distance(at) - radius);
+    let gaps = (slots.positions.iter().zip(slots.radii))
+        .map(|(center, radius)| center.distance(at) - radius);
     let (gap, &body) = gaps.zip(slots.handles).min_by(|a, b| a.0.total_cmp(&b.0))?;
     (gap <= reach).then_some(body)
 }

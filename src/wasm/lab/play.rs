@@ -24,7 +24,10 @@ pub fn effects_json(settings: &str) -> Result<String> {
 pub struct RawSession(Session);
 
 #[wasm_bindgen]
-#[allow(missing_docs, reason = "each passes straight on to the method of the same name")]
+#[allow(
+    missing_docs,
+    reason = "each passes straight on to the method of the same name"
+)]
 impl RawSession {
     #[wasm_bindgen(constructor)]
     pub fn new(settings: &str) -> Result<Self> {
@@ -55,7 +58,14 @@ impl RawSession {
         self.0.world().hash()
     }
 
-    pub fn draw(&mut self, min_x: f32, min_y: f32, max_x: f32, max_y: f32, pixel: f32) -> Result<String> {
+    pub fn draw(
+        &mut self,
+        min_x: f32,
+        min_y: f32,
+        max_x: f32,
+        max_y: f32,
+        pixel: f32,
+    ) -> Result<String> {
         let region = Aabb::from_edges(min_x, min_y, max_x, max_y);
         Ok(serde_json::json!(self.0.draw(View { region, pixel })?).to_string())
     }
