@@ -3,6 +3,8 @@
 export { loadLab } from './runtime/lab-engine.js';
 export { algorithms, scenes } from './catalog.js';
 export { declareSettings, effectsOf, Session } from './lab/play.js';
+export { algorithms, scenes } from './catalog.js';
+export { Measurement, sweptOption, Viewer } from './lab/measure.js';
 export { inks, Rasterizer } from './lab/painting.js';
 
 /** @typedef {import('./lab/painting.js').Box} Box */
@@ -13,3 +15,5 @@ export { inks, Rasterizer } from './lab/painting.js';
 /** @typedef {import('./lab/play.js').Report} Report */
 /** @typedef {import('./lab/play.js').Settings} Settings */
 /** @typedef {import('./lab/play.js').Value} Value */
+/** @typedef {import('./lab/measure.js').Subject} Subject */
+/** @typedef {import('./lab/measure.js').Task} Task */

@@ -122,6 +122,7 @@ function spelling(name) {
 
 /** A header's columns, looked up by role. */
 export class Header {
+  /** @type {string[]} */
   #words;
   /** @type {Map<Role, number[]>} */
   #found = new Map();

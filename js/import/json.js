@@ -16,7 +16,10 @@ const UNNAMED = new Map([
 /** More keys than this in a list of objects are data, not column names. */
 const MAX_KEYS = 1000;
 
-/** @type {(value: unknown) => value is JsonObject} */
+/**
+ * @param {unknown} value
+ * @returns {value is JsonObject}
+ */
 const isObject = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /**

@@ -1,3 +1,4 @@
 //! What only the page needs. Unstable: any release may change it.
 
+pub mod measure;
 pub mod play;

@@ -1,4 +1,5 @@
 //! The bindings that only the page needs.
 
+mod measure;
 mod play;
 mod play_painter;

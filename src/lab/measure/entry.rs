@@ -1,0 +1,184 @@
+//! One contender's line in a report, and how lines are ranked.
+
+use super::Timing;
+use crate::{Algorithm, BroadPhaseOptions, OptionValue, Options};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// Where a contender's options come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Origin {
+    /// The library's defaults.
+    Default,
+    /// The caller's own.
+    Current,
+    /// A sweep.
+    Tuned,
+}
+
+/// The work of one frame, as a mean over the recording.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Counters {
+    /// Box-against-box comparisons.
+    pub checked: f64,
+    /// Body-in-cell insertions.
+    pub entries: f64,
+    /// Cells or nodes looked at.
+    pub visits: f64,
+    /// Pairs reported.
+    pub overlapping: f64,
+    /// The most memory held in any frame.
+    pub bytes: u64,
+    /// The width of a cell in the last frame, given or chosen.
+    pub cell_size: Option<f64>,
+}
+
+/// How a contender fared. A time is only ever a measured one.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(
+    tag = "status",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
+pub enum Outcome {
+    /// It has not been timed yet.
+    Waiting,
+    /// It played every frame.
+    Measured {
+        /// The time of a frame.
+        #[serde(flatten)]
+        timing: Timing,
+        /// The work of a frame.
+        #[serde(flatten)]
+        counters: Counters,
+        /// Whether it gave the right pairs, each once, in every frame.
+        exact: bool,
+    },
+    /// It was too slow to be worth the wait.
+    Skipped {
+        /// The time in which it did not get through the frames once.
+        limit_ms: f64,
+    },
+    /// It was refused, as when it ran out of memory.
+    Failed {
+        /// Why.
+        message: String,
+    },
+}
+
+/// A contender and its result.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    /// Its algorithm.
+    pub algorithm: Algorithm,
+    /// Where its options come from.
+    pub origin: Origin,
+    /// The options that have an effect and differ from their defaults.
+    pub options: BTreeMap<&'static str, OptionValue>,
+    /// Its place from 1, which a tie shares. Only exact results have one.
+    pub rank: Option<usize>,
+    /// How it fared.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+impl Entry {
+    pub(super) fn new(options: &BroadPhaseOptions, origin: Origin, outcome: Outcome) -> Self {
+        Self {
+            algorithm: options.algorithm,
+            origin,
+            options: changed_options(options),
+            rank: None,
+            outcome,
+        }
+    }
+
+    /// Its time, if it was measured and its pairs were right.
+    pub fn exact_timing(&self) -> Option<&Timing> {
+        match &self.outcome {
+            Outcome::Measured { timing, exact, .. } => exact.then_some(timing),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn changed_options(options: &BroadPhaseOptions) -> BTreeMap<&'static str, OptionValue> {
+    let defaults = BroadPhaseOptions::default();
+    let mut changed = BTreeMap::new();
+    for spec in BroadPhaseOptions::specs() {
+        let value = (spec.get)(options);
+        if spec.name != "algorithm" && options.uses(spec.name) && value != (spec.get)(&defaults) {
+            changed.insert(spec.name, shortest(value));
+        }
+    }
+    changed
+}
+
+/// 0.7 rather than the 0.699999988079071 that an `f32` widens to.
+fn shortest(value: OptionValue) -> OptionValue {
+    match value {
+        OptionValue::Number(number) if f64::from(number as f32) == number => {
+            OptionValue::Number((number as f32).to_string().parse().unwrap_or(number))
+        }
+        other => other,
+    }
+}
+
+/// The exact entries' indices and times, fastest first.
+pub(super) fn by_speed(entries: &[Entry]) -> Vec<(usize, Timing)> {
+    let timed = |(index, entry): (usize, &Entry)| Some((index, *entry.exact_timing()?));
+    let mut order: Vec<_> = entries.iter().enumerate().filter_map(timed).collect();
+    order.sort_by(|(_, a), (_, b)| a.median_ms.total_cmp(&b.median_ms));
+    order
+}
+
+/// An entry ties with the fastest of a group when their spreads overlap.
+pub(super) fn rank(entries: &mut [Entry]) {
+    let (mut rank, mut reach) = (0, f64::NEG_INFINITY);
+    for (place, (index, timing)) in by_speed(entries).into_iter().enumerate() {
+        if timing.low_ms > reach {
+            (rank, reach) = (place + 1, timing.high_ms);
+        }
+        entries[index].rank = Some(rank);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn measured(median_ms: f64, spread: f64, exact: bool) -> Entry {
+        let timing = Timing {
+            median_ms,
+            p99_ms: median_ms,
+            low_ms: median_ms - spread,
+            high_ms: median_ms + spread,
+            samples: 1,
+            frames_per_sample: 1,
+        };
+        let counters = Counters::default();
+        let outcome = Outcome::Measured {
+            timing,
+            counters,
+            exact,
+        };
+        Entry::new(&Default::default(), Origin::Default, outcome)
+    }
+
+    #[test]
+    fn overlapping_spreads_tie_and_ties_do_not_chain() {
+        let mut entries = [11.5, 10.0, 13.0, 20.0].map(|ms| measured(ms, 1.0, true));
+        rank(&mut entries);
+        assert_eq!(entries.map(|entry| entry.rank), [1, 1, 3, 4].map(Some));
+    }
+
+    #[test]
+    fn wrong_pairs_cannot_win() {
+        let mut entries = [measured(1.0, 0.1, false), measured(9.0, 0.1, true)];
+        rank(&mut entries);
+        assert_eq!(entries.map(|entry| entry.rank), [None, Some(1)]);
+    }
+}

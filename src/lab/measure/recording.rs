@@ -1,0 +1,225 @@
+//! Frames of boxes, from a scene or from a user's file.
+
+use crate::{
+    Aabb, BroadPhase, BroadPhaseOptions, Error, Group, Result, Scene, SceneOptions, World,
+};
+use serde::Serialize;
+use std::{collections::HashMap, ops::Range};
+
+/// How long a scene runs: at least and at most so many ticks, and in between until it has made
+/// so many boxes and pairs. Work, unlike time, gives every machine the same frames.
+struct Stretch {
+    ticks: Range<u32>,
+    work: u64,
+}
+
+/// Lets a scene leave its tidy start before it is recorded.
+const LEAD_IN: Stretch = Stretch {
+    ticks: 2..200,
+    work: 600_000,
+};
+const RECORDED: Stretch = Stretch {
+    ticks: 5..60,
+    work: 200_000,
+};
+
+impl Stretch {
+    fn run(
+        &self,
+        world: &mut World,
+        seconds: f32,
+        mut after_tick: impl FnMut(&World),
+    ) -> Result<()> {
+        let (mut ticks, mut work) = (0, 0);
+        while ticks < self.ticks.start || (ticks < self.ticks.end && work < self.work) {
+            world.step(seconds)?;
+            after_tick(world);
+            let stats = world.stats().broad;
+            ticks += 1;
+            work += stats.boxes + stats.overlapping;
+        }
+        Ok(())
+    }
+}
+
+/// A scene as the page runs it.
+#[derive(Clone, Debug)]
+pub struct SceneSetup {
+    /// Which scene.
+    pub scene: Scene,
+    /// Its body count, seed and the rest.
+    pub options: SceneOptions,
+    /// The length of a tick.
+    pub tick_seconds: f32,
+}
+
+/// How much a recording holds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Extent {
+    /// How many frames. With one, only rebuilds can be measured.
+    pub frames: usize,
+    /// The mean number of boxes in a frame, static ones included.
+    pub boxes: usize,
+    /// How many of them are static.
+    pub statics: usize,
+}
+
+/// Static boxes, then each frame's moving boxes.
+#[derive(Clone, Debug)]
+pub struct Recording {
+    boxes: Vec<Aabb>,
+    /// Empty, or one for each box.
+    groups: Vec<Group>,
+    /// Where each box stood in the caller's list.
+    items: Vec<u32>,
+    /// Where each frame starts, then the end.
+    starts: Vec<usize>,
+}
+
+impl Recording {
+    /// `starts` holds where each frame begins in `boxes`, then their end; the boxes before the first
+    /// frame are static. `groups` and `keys` are empty or have a value for each box.
+    ///
+    /// Boxes with one key are one object, and keep their index from frame to frame as in a game's own
+    /// array. Algorithms that reuse the last frame's work depend on that.
+    pub fn new(boxes: &[Aabb], groups: &[Group], keys: &[u32], starts: &[u32]) -> Result<Self> {
+        Aabb::validate_all(boxes)?;
+        let starts: Vec<_> = starts.iter().map(|&start| start as usize).collect();
+        if starts.len() < 2 || !starts.is_sorted() || starts.last() != Some(&boxes.len()) {
+            return Err(Error::invalid(
+                "starts must rise, with one value for each frame and then the number of boxes",
+            ));
+        }
+        if [groups.len(), keys.len()]
+            .iter()
+            .any(|&len| len != 0 && len != boxes.len())
+        {
+            return Err(Error::invalid(
+                "groups and keys must be empty, or have one value for each box",
+            ));
+        }
+        let mut items: Vec<_> = (0..boxes.len() as u32).collect();
+        if !keys.is_empty() {
+            for bounds in starts.windows(3) {
+                let (before, frame) =
+                    items[bounds[0]..bounds[2]].split_at_mut(bounds[1] - bounds[0]);
+                keep_places(before, frame, keys);
+            }
+        }
+        let places = || items.iter().map(|&item| item as usize);
+        Ok(Self {
+            boxes: places().map(|item| boxes[item]).collect(),
+            groups: places()
+                .filter_map(|item| groups.get(item).copied())
+                .collect(),
+            items,
+            starts,
+        })
+    }
+
+    /// Runs a scene from its seed, and records the boxes that its ticks give the broad phase.
+    pub fn of_scene(setup: &SceneSetup) -> Result<Self> {
+        let mut world = World::from_scene(setup.scene, &setup.options, Default::default())?;
+        LEAD_IN.run(&mut world, setup.tick_seconds, |_| ())?;
+
+        let (mut boxes, mut groups, mut keys, mut starts) = (vec![], vec![], vec![], vec![]);
+        let mut grouped = false;
+        RECORDED.run(&mut world, setup.tick_seconds, |world| {
+            let tick = world.tick_boxes();
+            let mut taken: Vec<_> = (tick.statics..tick.boxes.len()).collect();
+            // The world sorts its bodies by place, which would flatter every cache.
+            taken.sort_unstable_by_key(|&index| tick.handles[index].0);
+            if starts.is_empty() {
+                starts.push(tick.statics as u32);
+                taken.splice(0..0, 0..tick.statics);
+            }
+            for index in taken {
+                boxes.push(tick.boxes[index]);
+                groups.push(tick.groups.map_or(Group::default(), |groups| groups[index]));
+                keys.push(tick.handles[index].0);
+            }
+            grouped |= tick.groups.is_some();
+            starts.push(boxes.len() as u32);
+        })?;
+        Self::new(&boxes, if grouped { &groups } else { &[] }, &keys, &starts)
+    }
+
+    /// How much it holds.
+    pub fn extent(&self) -> Extent {
+        let (frames, statics) = (self.frames(), self.starts[0]);
+        let boxes = statics + (self.boxes.len() - statics + frames / 2) / frames;
+        Extent {
+            frames,
+            boxes,
+            statics,
+        }
+    }
+
+    pub(super) fn frames(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(super) fn is_grouped(&self) -> bool {
+        !self.groups.is_empty()
+    }
+
+    /// Up to about `count` boxes, spread over all frames.
+    pub(super) fn sample(&self, count: usize) -> impl Iterator<Item = &Aabb> {
+        self.boxes.iter().step_by(self.boxes.len() / count + 1)
+    }
+
+    /// The box that a broad phase calls `index` in `frame`, and where it stood in the caller's list.
+    pub(super) fn look_up(&self, frame: usize, index: u32) -> (Aabb, u32) {
+        let place = match (index as usize).checked_sub(self.starts[0]) {
+            Some(moving) => self.starts[frame] + moving,
+            None => index as usize,
+        };
+        (self.boxes[place], self.items[place])
+    }
+
+    /// A broad phase that holds the static boxes.
+    pub(super) fn broad_phase(&self, options: &BroadPhaseOptions) -> Result<BroadPhase> {
+        let mut broad = BroadPhase::new(options.clone())?;
+        let statics = ..self.starts[0];
+        if statics.end > 0 {
+            broad.set_static(&self.boxes[statics], self.groups.get(statics))?;
+        }
+        Ok(broad)
+    }
+
+    /// Gives a frame's moving boxes to a broad phase.
+    pub(super) fn load(&self, frame: usize, broad: &mut BroadPhase) -> Result<()> {
+        let range = self.starts[frame]..self.starts[frame + 1];
+        if self.frames() == 1 {
+            // The same boxes again would cost next to nothing in a structure that persists.
+            broad.update(&[])?;
+        }
+        if self.is_grouped() {
+            broad.update_grouped(&self.boxes[range.clone()], &self.groups[range])
+        } else {
+            broad.update(&self.boxes[range])
+        }
+    }
+}
+
+/// Moves each item of `frame` to where its key was `before`. Newcomers fill the gaps.
+fn keep_places(before: &[u32], frame: &mut [u32], keys: &[u32]) {
+    let key = |item: u32| keys[item as usize];
+    let places = before.iter().take(frame.len()).enumerate();
+    let mut places: HashMap<_, _> = places.map(|(place, &item)| (key(item), place)).collect();
+    let mut kept = vec![None; frame.len()];
+    let mut newcomers = Vec::new();
+    for &item in &*frame {
+        match places.remove(&key(item)) {
+            Some(place) => kept[place] = Some(item),
+            None => newcomers.push(item),
+        }
+    }
+    let mut newcomers = newcomers.into_iter();
+    let placed = kept
+        .into_iter()
+        .filter_map(|item| item.or_else(|| newcomers.next()));
+    for (slot, item) in frame.iter_mut().zip(placed) {
+        *slot = item;
+    }
+}

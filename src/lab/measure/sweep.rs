@@ -1,0 +1,206 @@
+//! One algorithm at many cell sizes or leaf capacities.
+
+use super::entry::by_speed;
+use super::heat::{Effort, Heat};
+use super::runner::Runner;
+use super::timing::{round_to_digits, sorted};
+use super::{Entry, Extent, Measurement, Origin, Outcome, Recording, Stopwatch, Usage};
+use crate::{Aabb, Algorithm, BroadPhaseOptions, Error, OptionValue, Options, Result};
+use serde::Serialize;
+use std::rc::Rc;
+
+const CELL_SIZE: &str = "cellSize";
+const LEAF_CAPACITY: &str = "leafCapacity";
+const CELL_SIZE_STEPS: u32 = 14;
+const LEAF_CAPACITIES: [f64; 12] = [1., 2., 4., 8., 12., 16., 24., 32., 64., 128., 256., 512.];
+
+/// The option that a sweep of `algorithm` varies, if it has one of its own.
+pub fn swept_option(algorithm: Algorithm) -> Option<&'static str> {
+    let options = BroadPhaseOptions {
+        algorithm,
+        ..Default::default()
+    };
+    let used = [CELL_SIZE, LEAF_CAPACITY]
+        .into_iter()
+        .find(|name| options.uses(name));
+    used.filter(|_| algorithm != Algorithm::Hybrid)
+}
+
+/// One value of the swept option.
+#[derive(Clone, Debug, Serialize)]
+pub struct SweepPoint {
+    /// The value. It is missing only where the library was to choose it and did not get that far.
+    pub value: Option<f64>,
+    /// How it fared.
+    #[serde(flatten)]
+    pub entry: Entry,
+}
+
+/// The state of a [`Sweep`].
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SweepReport {
+    /// What was swept on.
+    pub recording: Extent,
+    /// The smallest step of the clock.
+    pub clock_tick_ms: f64,
+    /// The name of the swept option.
+    pub option: &'static str,
+    /// The options as they were given.
+    pub baseline: SweepPoint,
+    /// The other values, rising.
+    pub points: Vec<SweepPoint>,
+    /// The index of the fastest point.
+    pub best: Option<usize>,
+    /// Code that uses it.
+    pub usage: Option<Usage>,
+}
+
+/// Times one algorithm over the useful range of its main option.
+pub struct Sweep {
+    option: &'static str,
+    values: Vec<f64>,
+    /// The baseline, then a runner for each value.
+    heat: Heat,
+}
+
+impl Sweep {
+    /// Keeps the other `options` as they are, except for cheats.
+    pub fn new(
+        recording: Rc<Recording>,
+        options: &BroadPhaseOptions,
+        watch: Stopwatch,
+    ) -> Result<Self> {
+        let effort = Effort {
+            turns: 6,
+            patience_ms: Effort::QUICK.patience_ms,
+            ..Effort::THOROUGH
+        };
+        Self::with_effort(recording, options, watch, effort)
+    }
+
+    pub(super) fn with_effort(
+        recording: Rc<Recording>,
+        options: &BroadPhaseOptions,
+        watch: Stopwatch,
+        effort: Effort,
+    ) -> Result<Self> {
+        let option = swept_option(options.algorithm).ok_or_else(|| {
+            let name = options.algorithm.name();
+            Error::invalid(format!(
+                "{name} has no cell size or leaf capacity; sweep a grid or a tree"
+            ))
+        })?;
+        let mut options = BroadPhaseOptions {
+            cheats: Default::default(),
+            ..options.clone()
+        };
+        let mut runners = vec![Runner::new(options.clone(), Origin::Current)];
+        options.adaptive_capacity = false;
+        let mut values = match option {
+            CELL_SIZE => cell_sizes(&recording),
+            _ => LEAF_CAPACITIES.to_vec(),
+        };
+        values.retain(|&value| {
+            let legal = options.set(option, &OptionValue::Number(value)).is_ok();
+            runners.extend(legal.then(|| Runner::new(options.clone(), Origin::Tuned)));
+            legal
+        });
+        let heat = Heat::new(recording, runners, watch, effort);
+        Ok(Self {
+            option,
+            values,
+            heat,
+        })
+    }
+
+    /// The fastest options, if they beat the baseline by more than the spread.
+    pub(super) fn improvement(&self) -> Option<BroadPhaseOptions> {
+        let entries = self.heat.entries();
+        let &(fastest, _) = by_speed(&entries).first()?;
+        (entries[0].rank != Some(1)).then(|| self.heat.runners[fastest].options.clone())
+    }
+
+    fn baseline_value(&self, outcome: &Outcome) -> Option<f64> {
+        let options = &self.heat.runners[0].options;
+        match (self.option, outcome) {
+            (CELL_SIZE, Outcome::Measured { counters, .. }) => counters.cell_size,
+            (CELL_SIZE, _) => options.cell_size.map(f64::from),
+            _ => (!options.adaptive_capacity).then(|| options.leaf_capacity.into()),
+        }
+    }
+}
+
+impl Measurement for Sweep {
+    type Report = SweepReport;
+
+    fn advance(&mut self) -> Result<()> {
+        self.heat.advance()
+    }
+
+    fn progress(&self) -> f64 {
+        self.heat.progress()
+    }
+
+    fn report(&self) -> SweepReport {
+        let mut entries = self.heat.entries();
+        let baseline = SweepPoint {
+            value: self.baseline_value(&entries[0].outcome),
+            entry: entries.remove(0),
+        };
+        let best = by_speed(&entries).first().map(|&(index, _)| index);
+        let values = self.values.iter().copied().map(Some);
+        SweepReport {
+            recording: self.heat.recording.extent(),
+            clock_tick_ms: self.heat.watch.tick_ms(),
+            option: self.option,
+            baseline,
+            usage: best.map(|best| Usage::new(&entries[best], &self.heat.recording)),
+            points: values
+                .zip(entries)
+                .map(|(value, entry)| SweepPoint { value, entry })
+                .collect(),
+            best,
+        }
+    }
+}
+
+/// From cells that are surely too small to ones that are surely too large, evenly on a log axis.
+/// Quantiles keep a giant or a far outlier from stretching the range.
+fn cell_sizes(recording: &Recording) -> Vec<f64> {
+    let sample: Vec<_> = recording
+        .sample(4096)
+        .filter(|aabb| aabb.is_finite())
+        .collect();
+    let quartiles = |measure: fn(&Aabb) -> f32| {
+        let values: Vec<_> = sample.iter().map(|aabb| f64::from(measure(aabb))).collect();
+        let values = sorted(&values);
+        [1, 2, 3].map(|quarter| {
+            values
+                .get(values.len() * quarter / 4)
+                .copied()
+                .unwrap_or(0.0)
+        })
+    };
+    let [_, size, _] = quartiles(|aabb| aabb.size().max_element().min(f32::MAX));
+    let [width, height] = [
+        quartiles(|aabb| aabb.center().x),
+        quartiles(|aabb| aabb.center().y),
+    ]
+    .map(|[low, _, high]| 2.0 * (high - low));
+    let count = recording.extent().boxes.max(1) as f64;
+    // The distance between neighbours, were the boxes spread evenly over that area, or along that line.
+    let spacing = (width * height / count)
+        .sqrt()
+        .max(width.max(height) / count);
+
+    let scale = [size, spacing / 16.0, 1.0]
+        .into_iter()
+        .find(|&scale| scale > 0.0);
+    let low = scale.unwrap_or(1.0) / 2.0;
+    let high = (64.0 * low).max(16.0 * spacing).min(4096.0 * low);
+    let size_at = |step| low * libm::pow(high / low, f64::from(step) / f64::from(CELL_SIZE_STEPS));
+    (0..=CELL_SIZE_STEPS)
+        .map(|step| round_to_digits(size_at(step), 2))
+        .collect()
+}

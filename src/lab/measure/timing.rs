@@ -1,0 +1,125 @@
+//! From readings of a clock that may tick only once a millisecond to a time and its spread.
+
+use crate::{Clock, Error, Result};
+use serde::Serialize;
+
+/// Runs of one program differ by this share with no cause that a measurement could show.
+const LEAST_SPREAD: f64 = 0.02;
+/// Milliseconds. Reading even a fine clock costs time, which a sample must dwarf.
+const FINEST_TICK: f64 = 0.001;
+
+/// A clock, and the smallest step that it takes.
+#[derive(Clone, Copy, Debug)]
+pub struct Stopwatch {
+    clock: Clock,
+    tick_ms: f64,
+}
+
+impl Stopwatch {
+    /// Watches the clock tick a few times. One that stands still is an error.
+    pub fn new(clock: Clock) -> Result<Self> {
+        const PATIENCE: u32 = 20_000_000;
+        let mut tick_ms = f64::INFINITY;
+        for _ in 0..8 {
+            let start = clock.now_ms();
+            let step = (0..PATIENCE)
+                .map(|_| clock.now_ms() - start)
+                .find(|&step| step > 0.0);
+            let still = || Error::invalid("the clock stands still, so nothing can be timed");
+            tick_ms = tick_ms.min(step.ok_or_else(still)?);
+        }
+        let tick_ms = round_to_digits(tick_ms.max(FINEST_TICK), 2);
+        Ok(Self { clock, tick_ms })
+    }
+
+    /// The smallest step of the clock.
+    pub fn tick_ms(self) -> f64 {
+        self.tick_ms
+    }
+
+    pub(super) fn clock(self) -> Clock {
+        self.clock
+    }
+
+    pub(super) fn now_ms(self) -> f64 {
+        self.clock.now_ms()
+    }
+}
+
+/// The time of one frame: an update and its pairs.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Timing {
+    /// The median of the samples.
+    pub median_ms: f64,
+    /// Their 99th percentile.
+    pub p99_ms: f64,
+    /// The low end of the spread: how far the median moved from turn to turn, and the clock's error.
+    pub low_ms: f64,
+    /// The high end of the spread.
+    pub high_ms: f64,
+    /// How many samples were taken.
+    pub samples: usize,
+    /// Above 1, frames were too quick for the clock and each sample is the mean of so many.
+    pub frames_per_sample: usize,
+}
+
+/// One contender's samples, in milliseconds a frame.
+#[derive(Debug, Default)]
+pub(super) struct Samples {
+    all: Vec<f64>,
+    turn_start: usize,
+    turn_medians: Vec<f64>,
+}
+
+impl Samples {
+    pub(super) fn push(&mut self, ms: f64) {
+        self.all.push(ms);
+    }
+
+    pub(super) fn turn_is_empty(&self) -> bool {
+        self.turn_start == self.all.len()
+    }
+
+    pub(super) fn end_turn(&mut self) {
+        self.turn_medians
+            .push(median(&sorted(&self.all[self.turn_start..])));
+        self.turn_start = self.all.len();
+    }
+
+    pub(super) fn turns(&self) -> usize {
+        self.turn_medians.len()
+    }
+
+    /// `None` before the first turn has ended.
+    pub(super) fn timing(&self, frames_per_sample: usize, tick_ms: f64) -> Option<Timing> {
+        let (all, turns) = (sorted(&self.all), sorted(&self.turn_medians));
+        // One disturbed turn in many should not make a tie of everything.
+        let trimmed = turns.len() / 4;
+        let (low, high) = (turns.get(trimmed)?, turns[turns.len() - 1 - trimmed]);
+        let median_ms = median(&all);
+        let error = (LEAST_SPREAD * median_ms).max(tick_ms / frames_per_sample as f64);
+        Some(Timing {
+            median_ms,
+            p99_ms: all[(all.len() * 99).div_ceil(100) - 1],
+            low_ms: low.min(median_ms - error).max(0.0),
+            high_ms: high.max(median_ms + error),
+            samples: all.len(),
+            frames_per_sample,
+        })
+    }
+}
+
+pub(super) fn sorted(values: &[f64]) -> Vec<f64> {
+    let mut values = values.to_vec();
+    values.sort_unstable_by(f64::total_cmp);
+    values
+}
+
+fn median(sorted: &[f64]) -> f64 {
+    f64::midpoint(sorted[(sorted.len() - 1) / 2], sorted[sorted.len() / 2])
+}
+
+pub(super) fn round_to_digits(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}

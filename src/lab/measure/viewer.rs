@@ -1,0 +1,207 @@
+//! One frame of a user's recording: its pairs, its picture and queries on it.
+
+use super::Recording;
+use super::timing::sorted;
+use crate::lab::play::draw_probe;
+use crate::render::{Color, Ink, Picture, View, draw_density};
+use crate::{Aabb, BroadPhase, BroadPhaseStats, Error, Pair, Query, Result, Vec2};
+use serde::Serialize;
+
+/// With more boxes than this in view, a density map takes their place.
+const MOST_DRAWN: usize = 120_000;
+/// CSS pixels. A box narrower than this is drawn as a dot.
+const SMALLEST_BOX: f32 = 3.0;
+/// CSS pixels along a square of the density map.
+const DENSITY_SQUARE: f32 = 3.0;
+
+/// What a query found.
+#[derive(Clone, Debug, Serialize)]
+pub struct Found {
+    /// The boxes, by their places in the list that the recording was made from.
+    pub items: Vec<u32>,
+    /// How many boxes it tested.
+    pub checked: usize,
+}
+
+/// Shows a recording a frame at a time.
+pub struct Viewer {
+    recording: Recording,
+    /// Whether the boxes stand for circles.
+    round: bool,
+    frame: usize,
+    broad: BroadPhase,
+    /// A frame with too many pairs can still be drawn and probed.
+    pairs: Result<Vec<Pair>>,
+    stats: BroadPhaseStats,
+    /// For each box, whether it is in a pair.
+    paired: Vec<bool>,
+}
+
+impl Viewer {
+    /// Starts at the first frame. With `round`, each box is drawn as the circle within it.
+    pub fn new(recording: Recording, round: bool) -> Result<Self> {
+        let broad = recording.broad_phase(&Default::default())?;
+        let mut viewer = Self {
+            recording,
+            round,
+            frame: 0,
+            stats: broad.stats(),
+            broad,
+            pairs: Ok(Vec::new()),
+            paired: Vec::new(),
+        };
+        viewer.load()?;
+        Ok(viewer)
+    }
+
+    /// Goes to a frame, counted from 0.
+    pub fn show(&mut self, frame: usize) -> Result<()> {
+        let frames = self.recording.frames();
+        if frame >= frames {
+            return Err(Error::invalid(format!(
+                "frame is {frame}; it must be below {frames}"
+            )));
+        }
+        if std::mem::replace(&mut self.frame, frame) == frame {
+            Ok(())
+        } else {
+            self.load()
+        }
+    }
+
+    fn load(&mut self) -> Result<()> {
+        self.recording.load(self.frame, &mut self.broad)?;
+        self.pairs = self.broad.pairs().map(<[_]>::to_vec);
+        self.stats = self.broad.stats();
+        self.paired = vec![false; self.broad.len()];
+        for &index in self.pairs.iter().flatten().flatten() {
+            self.paired[index as usize] = true;
+        }
+        Ok(())
+    }
+
+    /// The counters of this frame's pair finding.
+    pub fn stats(&self) -> &BroadPhaseStats {
+        &self.stats
+    }
+
+    /// The first `most` of this frame's pairs in order, by the boxes' places in the list that the
+    /// recording was made from.
+    pub fn pairs(&self, most: usize) -> Result<Vec<Pair>> {
+        let items = |pair: &Pair| {
+            let [first, second] = pair.map(|index| self.recording.look_up(self.frame, index).1);
+            [first.min(second), first.max(second)]
+        };
+        let mut pairs: Vec<_> = self
+            .pairs
+            .as_ref()
+            .map_err(Error::clone)?
+            .iter()
+            .map(items)
+            .collect();
+        if most < pairs.len() {
+            pairs.select_nth_unstable(most);
+            pairs.truncate(most);
+        }
+        pairs.sort_unstable();
+        Ok(pairs)
+    }
+
+    /// What to show: every frame's boxes, but for far outliers that would shrink the rest to a speck.
+    pub fn bounds(&self) -> Aabb {
+        let [(min_x, max_x), (min_y, max_y)] = [0, 1].map(|axis| {
+            let edges = self
+                .recording
+                .sample(50_000)
+                .flat_map(|aabb| [aabb.min[axis], aabb.max[axis]]);
+            let edges: Vec<_> = edges
+                .filter(|edge| edge.is_finite())
+                .map(f64::from)
+                .collect();
+            let edges = sorted(&edges);
+            let Some(last) = edges.len().checked_sub(1) else {
+                return (0.0, 1.0);
+            };
+            let (low, high) = (edges[last / 50], edges[last - last / 50]);
+            let reach = if high > low {
+                50.0 * (high - low)
+            } else {
+                f64::INFINITY
+            };
+            let near = || {
+                edges
+                    .iter()
+                    .copied()
+                    .filter(|&edge| low - reach <= edge && edge <= high + reach)
+            };
+            (
+                near().next().unwrap_or(low) as f32,
+                near().next_back().unwrap_or(high) as f32,
+            )
+        });
+        Aabb::from_edges(min_x, min_y, max_x, max_y)
+    }
+
+    /// Draws the boxes and their overlaps, and over them a query with what it found.
+    pub fn draw(&mut self, picture: &mut Picture, probe: Option<Query>) -> Result<Option<Found>> {
+        let visible = self.broad.query(picture.view().region)?.to_vec();
+        if visible.len() > MOST_DRAWN {
+            draw_density(picture, &mut self.broad, DENSITY_SQUARE)?;
+        } else {
+            self.draw_boxes(picture, &visible);
+        }
+        let Some(query) = probe else { return Ok(None) };
+        let trace = self.broad.trace(query)?;
+        draw_probe(picture, query, &trace);
+        for &index in trace.hits.iter().take(MOST_DRAWN) {
+            self.draw_box(picture, index, Ink::Contact.into());
+        }
+        let item = |&index| self.recording.look_up(self.frame, index).1;
+        let mut items: Vec<_> = trace.hits.iter().map(item).collect();
+        if !matches!(query, Query::Nearest { .. }) {
+            items.sort_unstable();
+        }
+        let checked = trace.checked.len();
+        Ok(Some(Found { items, checked }))
+    }
+
+    fn aabb(&self, index: u32) -> Aabb {
+        self.recording.look_up(self.frame, index).0
+    }
+
+    fn draw_boxes(&self, picture: &mut Picture, visible: &[u32]) {
+        let View { region, pixel } = picture.view();
+        let shared = self.pairs.iter().flatten();
+        let shared =
+            shared.map(|&[first, second]| self.aabb(first).intersection(&self.aabb(second)));
+        let shows = |aabb: &Aabb| aabb.overlaps(&region) && aabb.size().min_element() > pixel / 2.0;
+        // Deep piles of large boxes would paint the same pixels thousands of times.
+        let mut area_left = 30.0 * region.size().element_product();
+        for aabb in shared.filter(shows).take(MOST_DRAWN) {
+            picture.fill(aabb, Ink::Overlap.shade(0.0));
+            area_left -= aabb.intersection(&region).size().element_product();
+            if area_left < 0.0 {
+                break;
+            }
+        }
+        for (paired, color) in [(false, Ink::Body.shade(0.3)), (true, Ink::Overlap.into())] {
+            for &index in visible
+                .iter()
+                .filter(|&&index| self.paired[index as usize] == paired)
+            {
+                self.draw_box(picture, index, color);
+            }
+        }
+    }
+
+    fn draw_box(&self, picture: &mut Picture, index: u32, color: Color) {
+        let (aabb, smallest) = (self.aabb(index), SMALLEST_BOX * picture.view().pixel);
+        if aabb.size().max_element() < smallest {
+            picture.disc(aabb.center(), Vec2::ZERO, smallest / 2.0, color);
+        } else if self.round && aabb.is_finite() {
+            picture.ring(aabb.center(), Vec2::ZERO, aabb.size().x / 2.0, color);
+        } else {
+            picture.frame(aabb, color);
+        }
+    }
+}

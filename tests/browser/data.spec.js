@@ -1,0 +1,162 @@
+import { BroadPhase, init } from 'nearmiss';
+import { Card, exported } from './cards.js';
+import { expect, expectAccessible, test } from './page.js';
+
+const HOSTILE = 'id;x;y;w;h\r\n<b>x</b>;0;0;2;2\r\n=1+1;1,5;1,5;2;2\r\nfar;9;9;1;1\r\n';
+
+const result = (page, name) => page.locator(`[data-result=${name}]`);
+const expectValue = (page, name, value) =>
+  expect(result(page, name)).toHaveAttribute('data-value', String(value));
+const pick = (page, name, content) =>
+  page
+    .locator('input[type=file]')
+    .setInputFiles({ name, mimeType: 'text/csv', buffer: Buffer.from(content) });
+const pairsAs = (page, format) => exported(page, `Export pairs as ${format}`, format);
+
+test.beforeEach(async ({ page, errors: _ }) => {
+  await page.goto('./?bodies=2#data');
+  await expect(page.getByRole('button', { name: 'Try the sample' })).toBeVisible();
+});
+
+test("a file's ids stay text in the page and in its exports, and the file stays in the browser", async ({
+  page,
+}) => {
+  const requests = [];
+  page.context().on('request', (request) => requests.push(request));
+  await pick(page, '<i>level.csv', HOSTILE);
+  await expectValue(page, 'pairs', 1);
+  await expect(page.getByRole('list', { name: 'Overlapping pairs' })).toHaveText('<b>x</b> + =1+1');
+  await expect(page.getByRole('heading', { name: '<i>level.csv' })).toBeVisible();
+  await expect(page.locator('#panel-data :is(b, i)')).toHaveCount(0);
+  expect(await pairsAs(page, 'CSV')).toEqual([{ a: '<b>x</b>', b: "'=1+1" }]);
+  expect(await pairsAs(page, 'JSON')).toMatchObject({ version: 1, pairs: [['<b>x</b>', '=1+1']] });
+  expect(
+    requests.filter((request) => request.method() !== 'GET' || request.url().includes('?')),
+  ).toEqual([]);
+});
+
+test('each probe finds its boxes, typed or dragged', async ({ page }) => {
+  await pick(page, 'level.csv', HOSTILE);
+  const found = page.getByRole('list', { name: 'Found' }).getByRole('listitem');
+  const probes = [
+    ['Rectangle', [3, 3, 9, 9], ['=1+1', 'far']],
+    ['Circle', [-1, -1, 1.5], ['<b>x</b>']],
+    ['Point', [2, 2], ['<b>x</b>', '=1+1']],
+    ['Nearest', [8, 8, 2], ['far', '=1+1']],
+    ['Ray', [20, 9.5, 19, 9.5], ['far']],
+  ];
+  for (const [tool, values, ids] of probes) {
+    await page.getByLabel('Probe', { exact: true }).selectOption(tool);
+    for (const [index, value] of values.entries()) {
+      await page.locator('.probe-numbers input').nth(index).fill(String(value));
+      await page.keyboard.press('Enter');
+    }
+    await expect(found).toHaveText(ids);
+  }
+  await page.getByLabel('Probe', { exact: true }).selectOption('Rectangle');
+  const screen = page.locator('#panel-data .stage-screen');
+  const { width, height } = await screen.boundingBox();
+  await screen.dragTo(screen, {
+    sourcePosition: { x: width - 3, y: 3 },
+    targetPosition: { x: 3, y: height - 3 },
+  });
+  await expectValue(page, 'found', 3);
+});
+
+test('a bad file is refused by row and column, and the last one stays open', async ({ page }) => {
+  await pick(page, 'good.csv', HOSTILE);
+  await expectValue(page, 'pairs', 1);
+  await pick(page, 'bad.csv', 'x,y\n1,2\n3,<u>');
+  await expect(page.getByRole('alert')).toContainText('Row 3, column "y": "<u>" is not a number');
+  expect(await pairsAs(page, 'CSV')).toHaveLength(1);
+
+  await pick(page, 'doubtful.tsv', 'x\ty\tr\n1,250\t0\t1\n1\t0\t1');
+  await page.getByRole('button', { name: 'Decimal point' }).click();
+  await expectValue(page, 'pairs', 0);
+  await pick(page, 'far.csv', 'x,y\n16777216,0\n16777217,0');
+  await expect(page.getByText('merges distinct coordinates')).toBeVisible();
+});
+
+test('rows can be pasted, typed or dropped, and a long read cancelled', async ({ page }) => {
+  const send = (type, text) =>
+    page.evaluate(
+      ([type, text]) => {
+        const data = new DataTransfer();
+        if (type === 'paste') data.setData('text/plain', text);
+        else data.items.add(new File([text || `x,y\n${'1.5,2.5\n'.repeat(2e6)}`], 'dropped.json'));
+        const event =
+          type === 'paste'
+            ? new ClipboardEvent(type, { clipboardData: data })
+            : new DragEvent(type, { dataTransfer: data });
+        dispatchEvent(event);
+      },
+      [type, text],
+    );
+  await send('paste', 'x\ty\n1\t1\n1\t1\n1\t1');
+  await expectValue(page, 'pairs', 3);
+  await send('drop', '[{"x":0,"y":0,"r":1},{"x":1,"y":0,"r":1}]');
+  await expect(result(page, 'summary')).toContainText('2 circles');
+  await page.getByRole('button', { name: 'Paste' }).click();
+  await page.getByLabel('Pasted rows').fill('lat,lng\n1,2');
+  await page.getByRole('button', { name: 'Read these rows' }).click();
+  await expect(result(page, 'summary')).toContainText('1 point.');
+
+  await send('drop', '');
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByText('Cancelled.')).toBeVisible();
+  await expect(result(page, 'summary')).toContainText('1 point.');
+});
+
+test("the recorder's output plays in order, and exports its pairs by frame", async ({ page }) => {
+  const recorder = await page.locator('.guide pre').textContent();
+  expect(recorder.split('\n')).toHaveLength(5);
+  const game = `for (const x of [0, 4, 9]) record(x, [{ id: 'a', x, y: 0, width: 1, height: 1 }, { id: 'b', x: 5, y: 0, width: 1, height: 1 }]);`;
+  const download = page.waitForEvent('download');
+  await page.evaluate(`${recorder}\n${game}\nsave();`);
+  await page.locator('input[type=file]').setInputFiles(await (await download).path());
+
+  await expect(result(page, 'summary')).toContainText('3 frames');
+  const scrubber = page.getByRole('slider', { name: 'Frame' });
+  await page.getByRole('button', { name: 'Pause the recording' }).click();
+  for (const [frame, pairs] of [0, 1, 0].entries()) {
+    await scrubber.fill(String(frame));
+    await expectValue(page, 'pairs', pairs);
+  }
+  expect(await pairsAs(page, 'CSV')).toEqual([{ frame: '4', a: 'a', b: 'b' }]);
+});
+
+test('a race on one frame says so, and recommends code that finds the pairs', async ({ page }) => {
+  const boxes = Array.from({ length: 300 }, (_, index) => [index, 0, index + 1, 1]);
+  await pick(page, '=chain.json', JSON.stringify(boxes));
+  const [race, sweep] = [new Card(page, 'race'), new Card(page, 'sweep')];
+  await race.run();
+  await expect(race.element).toContainText('rebuilds only, not motion');
+  expect(new Set(await race.column('overlapping'))).toEqual(new Set([299]));
+  expect((await race.export('CSV'))[0].source).toBe("'=chain.json");
+  const advice = page.getByRole('region', { name: 'Recommendation' });
+  const { entries, best } = await race.export('JSON');
+  await expect(advice).toContainText(`algorithm: '${entries[best].algorithm}'`);
+
+  await sweep.run();
+  await sweep.button('Use these settings').click();
+  await expect(advice).toContainText('cell_size: Some(');
+  const code = (await advice.locator('pre').first().textContent()).replace(/^import .*/, '');
+  const run = new Function(
+    'init',
+    'BroadPhase',
+    'boxes',
+    `return (async () => { ${code}\nreturn pairs; })()`,
+  );
+  expect(await run(init, BroadPhase, boxes.flat())).toHaveLength(2 * 299);
+  await expectAccessible(page);
+});
+
+test('the sample is a recording with overlaps, and fits a phone', async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Try the sample' }).click();
+  await expect(result(page, 'summary')).toContainText('120 frames');
+  await expect(result(page, 'pairs')).toHaveText(/^[1-9]/);
+  await expect(page.getByRole('slider', { name: 'Frame' })).not.toHaveValue('0');
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});

@@ -1,0 +1,340 @@
+//! Time here comes from made-up clocks, so no test depends on the machine's speed.
+
+use nearmiss::lab::measure::*;
+use nearmiss::{
+    Aabb, Algorithm, BroadPhaseOptions, Clock, Group, OptionValue, Scene, SceneOptions,
+};
+use std::{cell::Cell, rc::Rc};
+
+thread_local!(static READINGS: Cell<f64> = const { Cell::new(0.0) });
+
+/// Takes a step of `MS` at every reading, so that any stretch of work seems to last that long.
+fn stepping<const MS: u32>() -> Stopwatch {
+    let now = || READINGS.replace(READINGS.get() + f64::from(MS));
+    Stopwatch::new(Clock::new(now)).unwrap()
+}
+
+/// Real time, seen through a clock that ticks once a millisecond and runs twenty times too fast.
+fn coarse() -> Stopwatch {
+    Stopwatch::new(Clock::new(|| (Clock::default().now_ms() * 20.0).floor())).unwrap()
+}
+
+fn setup(scene: Scene, bodies: u32) -> SceneSetup {
+    let options = SceneOptions {
+        bodies,
+        ..Default::default()
+    };
+    SceneSetup {
+        scene,
+        options,
+        tick_seconds: 0.01,
+    }
+}
+
+/// Frames of 40 boxes that drift past each other.
+fn drifting(frames: u32) -> (Vec<Aabb>, Vec<u32>) {
+    let at = |index: u32| {
+        let (frame, id) = ((index / 40) as f32, (index % 40) as f32);
+        let (x, y) = (id * 0.7 + frame * (id % 3.0) * 2.0, id % 4.0);
+        Aabb::from_edges(x, y, x + 1.5, y + 1.0)
+    };
+    (
+        (0..40 * frames).map(at).collect(),
+        (0..=frames).map(|frame| 40 * frame).collect(),
+    )
+}
+
+fn recording(frames: u32) -> Rc<Recording> {
+    let (boxes, starts) = drifting(frames);
+    Rc::new(Recording::new(&boxes, &[], &[], &starts).unwrap())
+}
+
+fn race(recording: Rc<Recording>, options: RaceOptions) -> RaceReport {
+    Race::new(recording, options, coarse())
+        .unwrap()
+        .finish()
+        .unwrap()
+}
+
+fn measured(entry: &Entry) -> (Timing, Counters, bool) {
+    match entry.outcome {
+        Outcome::Measured {
+            timing,
+            counters,
+            exact,
+        } => (timing, counters, exact),
+        _ => panic!("not measured: {entry:?}"),
+    }
+}
+
+#[test]
+fn every_algorithm_is_timed_on_the_same_frames_despite_a_coarse_clock() {
+    let (boxes, _) = drifting(3);
+    let overlaps = |frame: &[Aabb]| {
+        let after = |(index, aabb): (usize, &Aabb)| {
+            frame[..index]
+                .iter()
+                .filter(|other| other.overlaps(aabb))
+                .count()
+        };
+        frame.iter().enumerate().map(after).sum::<usize>()
+    };
+    let pairs: usize = boxes.chunks(40).map(overlaps).sum();
+
+    let report = race(recording(3), RaceOptions::default());
+    assert_eq!(
+        report.recording,
+        Extent {
+            frames: 3,
+            boxes: 40,
+            statics: 0
+        }
+    );
+    assert_eq!(
+        report
+            .entries
+            .iter()
+            .map(|entry| entry.algorithm)
+            .collect::<Vec<_>>(),
+        Algorithm::ALL
+    );
+    for entry in &report.entries {
+        let (timing, counters, exact) = measured(entry);
+        assert!(exact);
+        assert_eq!(counters.overlapping, pairs as f64 / 3.0);
+        assert!(
+            0.0 < timing.median_ms && timing.median_ms <= timing.p99_ms,
+            "{timing:?}"
+        );
+        assert!(timing.low_ms < timing.median_ms && timing.median_ms < timing.high_ms);
+    }
+    assert_eq!(measured(&report.entries[0]).1.checked, 780.0);
+    assert_eq!(report.entries[report.best.unwrap()].rank, Some(1));
+}
+
+#[test]
+fn a_cheat_is_found_out_and_cannot_win() {
+    let mut current = BroadPhaseOptions {
+        algorithm: Algorithm::BucketGrid,
+        ..Default::default()
+    };
+    current.cheats.rebuild_every = 4;
+    let report = race(
+        recording(4),
+        RaceOptions {
+            current: Some(current),
+            tune: false,
+        },
+    );
+    let cheat = report.entries.last().unwrap();
+    assert_eq!(
+        (cheat.origin, cheat.rank, measured(cheat).2),
+        (Origin::Current, None, false)
+    );
+    assert_eq!(cheat.options["rebuildEvery"], OptionValue::Number(4.0));
+}
+
+#[test]
+fn a_run_that_takes_too_long_is_skipped_and_gets_no_time() {
+    thread_local!(static PACE: Cell<f64> = const { Cell::new(1.0) });
+    let now = || READINGS.replace(READINGS.get() + PACE.get());
+    let watch = Stopwatch::new(Clock::new(now)).unwrap();
+    let mut race = Race::new(recording(3), RaceOptions::default(), watch).unwrap();
+    race.advance().unwrap();
+    PACE.set(5000.0);
+    let report = race.finish().unwrap();
+    assert!(
+        report
+            .entries
+            .iter()
+            .all(|entry| entry.outcome == Outcome::Skipped { limit_ms: 1000.0 })
+    );
+    assert_eq!((report.best, report.usage), (None, None));
+}
+
+#[test]
+fn equal_times_tie_and_a_tie_recommends_auto() {
+    let mut race = Race::new(
+        recording(1),
+        RaceOptions {
+            current: None,
+            tune: true,
+        },
+        stepping::<50>(),
+    )
+    .unwrap();
+    let mut last = 0.0;
+    while last < 1.0 {
+        race.advance().unwrap();
+        assert!(race.progress() >= last);
+        last = race.progress();
+    }
+    let report = race.report();
+    assert!(
+        report.entries.iter().all(|entry| entry.rank == Some(1)),
+        "{report:#?}"
+    );
+    assert_eq!(
+        report.entries[report.best.unwrap()].algorithm,
+        Algorithm::Auto
+    );
+}
+
+#[test]
+fn a_clock_that_stands_still_is_refused() {
+    assert!(
+        Stopwatch::new(Clock::new(|| 0.0))
+            .unwrap_err()
+            .to_string()
+            .contains("stands still")
+    );
+}
+
+fn sweep(recording: Rc<Recording>, algorithm: Algorithm) -> nearmiss::Result<SweepReport> {
+    let options = BroadPhaseOptions {
+        algorithm,
+        ..Default::default()
+    };
+    Sweep::new(recording, &options, coarse())?.finish()
+}
+
+#[test]
+fn a_sweep_runs_from_cells_too_small_to_cells_too_large_and_marks_the_fastest() {
+    let gas = Rc::new(Recording::of_scene(&setup(Scene::Gas, 100)).unwrap());
+    let report = sweep(gas, Algorithm::BucketGrid).unwrap();
+    assert_eq!(report.option, "cellSize");
+    assert!(report.points.is_sorted_by(|a, b| a.value < b.value));
+    let results: Vec<_> = report
+        .points
+        .iter()
+        .map(|point| measured(&point.entry))
+        .collect();
+    let (small, large) = (results[0].1, results[results.len() - 1].1);
+    assert!(small.entries > 4.0 * large.entries && large.checked > 4.0 * small.checked);
+    let best = results[report.best.unwrap()].0.median_ms;
+    assert!(
+        results
+            .iter()
+            .all(|(timing, _, exact)| *exact && timing.median_ms >= best)
+    );
+}
+
+#[test]
+fn trees_sweep_their_leaf_capacity_and_others_are_refused() {
+    let report = sweep(recording(2), Algorithm::Quadtree).unwrap();
+    assert_eq!(
+        (report.option, report.points[0].value),
+        ("leafCapacity", Some(1.0))
+    );
+    let error = sweep(recording(2), Algorithm::Brute).unwrap_err();
+    assert!(error.to_string().contains("sweep a grid or a tree"));
+}
+
+#[test]
+fn odd_files_still_give_a_sweep_its_range() {
+    let point = |x: f32| Aabb::from_edges(x, 0.0, x, 0.0);
+    let files = [
+        vec![],
+        vec![point(1.0); 9],
+        vec![Aabb::EVERYTHING; 3],
+        [-3e38, 0.0, 1e-40, 3e38].map(point).into(),
+    ];
+    for boxes in files {
+        let recording = Recording::new(&boxes, &[], &[], &[0, boxes.len() as u32]).unwrap();
+        let options = BroadPhaseOptions {
+            algorithm: Algorithm::HashGrid,
+            ..Default::default()
+        };
+        let report = Sweep::new(Rc::new(recording), &options, stepping::<20>())
+            .unwrap()
+            .finish()
+            .unwrap();
+        assert!(measured(&report.baseline.entry).2, "{boxes:?}");
+        assert!(report.points.iter().all(|point| measured(&point.entry).2));
+    }
+}
+
+#[test]
+fn scaling_counts_brute_force_as_quadratic_and_puts_the_crossover_after_its_last_win() {
+    let report = Scaling::new(setup(Scene::Gas, 2), 200, coarse())
+        .finish()
+        .unwrap();
+    let bodies: Vec<_> = report.points.iter().map(|point| point.bodies).collect();
+    assert_eq!(bodies, [2, 5, 10, 20, 50, 100, 200]);
+    for ScalingPoint { bodies, entries } in &report.points {
+        if let Outcome::Measured { counters, .. } = entries[0].outcome {
+            assert_eq!(counters.checked, (bodies * (bodies - 1) / 2) as f64);
+        }
+    }
+    let last_win = report
+        .points
+        .iter()
+        .rposition(|point| point.entries[0].rank == Some(1));
+    let expected = last_win.and_then(|index| Some((bodies[index], *bodies.get(index + 1)?)));
+    assert_eq!(
+        report
+            .crossover
+            .map(|found| (found.last_win, found.first_loss)),
+        expected
+    );
+}
+
+#[test]
+fn every_scene_can_be_recorded_and_every_algorithm_is_exact_on_it() {
+    for &scene in Scene::ALL {
+        let recording = Rc::new(Recording::of_scene(&setup(scene, 60)).unwrap());
+        let mut race = Race::new(recording, RaceOptions::default(), stepping::<20>()).unwrap();
+        let report = race.finish().unwrap();
+        assert!(
+            report.recording.frames > 1 && report.recording.boxes > 1,
+            "{scene:?}"
+        );
+        assert!(
+            report.entries.iter().all(|entry| measured(entry).2),
+            "{scene:?}"
+        );
+    }
+}
+
+#[test]
+fn a_malformed_recording_is_refused() {
+    let (boxes, _) = drifting(1);
+    for starts in [&[][..], &[40], &[0, 39], &[0, 50, 40]] {
+        assert!(Recording::new(&boxes, &[], &[], starts).is_err());
+    }
+    assert!(Recording::new(&boxes, &[Group::default()], &[], &[0, 40]).is_err());
+}
+
+#[test]
+fn the_recommended_rust_is_code_that_runs() -> nearmiss::Result<()> {
+    let (boxes, _) = drifting(1);
+    let (walls, groups) = (boxes.clone(), vec![Group::default(); 40]);
+    let wall_groups = groups.clone();
+    let level = Recording::new(&boxes, &groups, &[], &[10, 40])?;
+    let mut entry = race(recording(1), RaceOptions::default())
+        .entries
+        .remove(Algorithm::HashGrid as usize);
+    entry.options.insert("cellSize", OptionValue::Number(12.0));
+
+    macro_rules! run_and_quote {
+        ($($code:tt)*) => {{ $($code)* stringify!($($code)*) }};
+    }
+    #[allow(
+        unused_variables,
+        reason = "the user's own code goes on to use the pairs"
+    )]
+    let code = run_and_quote! {
+        use nearmiss::{Algorithm, BroadPhase, BroadPhaseOptions};
+        let mut broad = BroadPhase::new(BroadPhaseOptions {
+            algorithm: Algorithm::HashGrid,
+            cell_size: Some(12.0),
+            ..Default::default()
+        })?;
+        broad.set_static(&walls, Some(&wall_groups))?;
+        broad.update_grouped(&boxes, &groups)?;
+        let pairs = broad.pairs()?;
+    };
+    let bare = |text: &str| text.split_whitespace().collect::<String>();
+    assert_eq!(bare(&Usage::new(&entry, &level).rust), bare(code));
+    Ok(())
+}

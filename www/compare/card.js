@@ -1,0 +1,134 @@
+import { el, setText } from '../ui/dom.js';
+import { messageOf } from '../ui/format.js';
+import { exportButtons, saveResults } from './export.js';
+import { measure } from './measure.js';
+
+/** @typedef {import('./types.js').Source} Source */
+
+/**
+ * What a tab offers to its cards.
+ * @typedef {object} Bench
+ * @property {() => Source} source What to measure on now.
+ * @property {() => () => void} quiet Stops animation until the returned function is called.
+ */
+
+/**
+ * @template Report
+ * @typedef {object} Shown
+ * @property {Report} report
+ * @property {Source} source
+ * @property {boolean} complete
+ */
+
+/**
+ * A card that runs one kind of measurement, with progress, Cancel and exports.
+ * @template Report
+ * @param {Bench} bench
+ * @param {object} card
+ * @param {import('./types.js').Task['kind']} card.kind
+ * @param {string} card.title
+ * @param {string} card.question
+ * @param {string} card.action The button's label.
+ * @param {HTMLElement[]} [card.controls]
+ * @param {HTMLElement[]} card.content
+ * @param {() => import('./types.js').Task} card.task
+ * @param {(shown?: Shown<Report>) => void} card.render Shows results, or the empty state.
+ * @param {(report: Report) => import('./export.js').Row[]} card.rows For the CSV export.
+ */
+export function measurementCard(
+  bench,
+  { kind, title, question, action, controls = [], content, task, render, rows },
+) {
+  /** @type {AbortController | undefined} */
+  let running;
+  /** @type {Shown<Report> | undefined} */
+  let shown;
+
+  const button = el(
+    'button',
+    { class: 'button primary run', onclick: () => (running ? cancel() : run()) },
+    action,
+  );
+  const progress = el('progress', { 'aria-label': `${title} progress`, hidden: true });
+  const status = el('p', { class: 'card-status', role: 'status' });
+  const exports = exportButtons(`${kind} results`, (format) => {
+    if (shown) saveResults(kind, shown, rows(shown.report), format);
+  });
+  const element = el(
+    'section',
+    { class: 'card measurement', 'aria-label': title, 'data-card': kind },
+    progress,
+    el(
+      'header',
+      { class: 'card-head' },
+      el(
+        'div',
+        { class: 'card-title' },
+        el('h2', {}, title),
+        el('p', { class: 'muted' }, question),
+      ),
+      el('div', { class: 'row card-actions' }, ...controls, button),
+    ),
+    ...content,
+    el('footer', { class: 'card-foot' }, status, exports),
+  );
+
+  /** @param {Shown<Report>} [next] */
+  function show(next) {
+    shown = next;
+    exports.hidden = !shown?.complete;
+    render(shown);
+  }
+
+  /**
+   * @param {'idle' | 'running' | 'done' | 'cancelled' | 'failed'} state
+   * @param {string} text
+   */
+  function setState(state, text) {
+    element.dataset.state = state;
+    progress.hidden = state !== 'running';
+    button.classList.toggle('primary', state !== 'running');
+    setText(button, state === 'running' ? 'Cancel' : action);
+    setText(status, text);
+  }
+
+  async function run() {
+    running?.abort();
+    const own = (running = new AbortController());
+    const source = bench.source();
+    progress.removeAttribute('value');
+    show();
+    setState('running', 'Waiting for the other measurement to end…');
+    /** @type {(done: number, report?: Report) => void} */
+    const onProgress = (done, report) => {
+      setState('running', `Measuring on ${source.name}…`);
+      progress.value = done;
+      if (report) show({ report, source, complete: false });
+    };
+    try {
+      const options = { signal: own.signal, quiet: bench.quiet, onProgress };
+      const report = await measure({ task: task(), source }, options);
+      show({ report, source, complete: true });
+      setState('done', `Measured on ${source.name}.`);
+    } catch (error) {
+      if (!own.signal.aborted) setState('failed', `It could not be measured: ${messageOf(error)}.`);
+    }
+    if (running === own) running = undefined;
+  }
+
+  function cancel() {
+    if (!running) return;
+    running.abort();
+    running = undefined;
+    setState('cancelled', shown ? 'Cancelled. What is shown is partial.' : 'Cancelled.');
+  }
+
+  function reset() {
+    cancel();
+    show();
+    setState('idle', '');
+  }
+
+  reset();
+  return { element, run, cancel, reset };
+}

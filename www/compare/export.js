@@ -1,0 +1,70 @@
+import { csvText } from 'nearmiss/lab-files';
+import { el } from '../ui/dom.js';
+
+const RESULTS_VERSION = 1;
+const COLUMNS = [
+  ...['version', 'measurement', 'source', 'bodies', 'algorithm', 'origin', 'options', 'value'],
+  ...['status', 'rank', 'exact', 'medianMs', 'p99Ms', 'lowMs', 'highMs', 'samples'],
+  ...['framesPerSample', 'checked', 'entries', 'visits', 'overlapping', 'bytes'],
+];
+
+/** @typedef {import('./types.js').Entry & { bodies: number, value?: number | null }} Row */
+/** @typedef {'csv' | 'json'} Format */
+
+/**
+ * @param {string} subject What is exported, for a screen reader.
+ * @param {(format: Format) => void} onExport
+ */
+export function exportButtons(subject, onExport) {
+  /** @param {Format} format */
+  const button = (format) => {
+    const name = format.toUpperCase();
+    const attributes = { class: 'button small', 'aria-label': `Export ${subject} as ${name}` };
+    return el('button', { ...attributes, onclick: () => onExport(format) }, name);
+  };
+  return el(
+    'div',
+    { class: 'row exports' },
+    el('span', { class: 'help' }, 'Export'),
+    button('csv'),
+    button('json'),
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function download(name, content) {
+  const href = URL.createObjectURL(content);
+  el('a', { href, download: name }).click();
+  // Firefox reads the address only once its download has begun.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * @param {string} measurement
+ * @param {import('./card.js').Shown<unknown>} shown
+ * @param {Row[]} rows
+ * @param {Format} format
+ */
+export function saveResults(measurement, { report, source }, rows, format) {
+  const common = { version: RESULTS_VERSION, measurement, source: source.name };
+  /** @param {Row} row */
+  const cellsOf = (row) => {
+    const options = Object.entries(row.options).map(([name, value]) => `${name}=${value}`);
+    /** @type {Record<string, unknown>} */
+    const cells = { ...common, ...row, options: options.join(' ') };
+    return COLUMNS.map((column) => cells[column]);
+  };
+  const whole = {
+    format: 'nearmiss-results',
+    ...common,
+    settings: 'settings' in source ? source.settings : undefined,
+    browser: navigator.userAgent,
+    .../** @type {object} */ (report),
+  };
+  const text =
+    format === 'csv' ? csvText([COLUMNS, ...rows.map(cellsOf)]) : JSON.stringify(whole, null, 2);
+  download(`nearmiss-${measurement}.${format}`, new Blob([text]));
+}

@@ -1,0 +1,79 @@
+import { algorithms } from 'nearmiss/lab';
+import { el, setText } from '../ui/dom.js';
+import { measurementCard } from './card.js';
+import { createRaceTable } from './race-table.js';
+import { describeEntry, describeMethod, formatDuration, formatRatio, listed } from './words.js';
+
+/** @typedef {import('./types.js').Entry} Entry */
+/** @typedef {import('./types.js').RaceReport} RaceReport */
+
+/**
+ * @param {import('./card.js').Bench} bench
+ * @param {object} options
+ * @param {string} options.question
+ * @param {HTMLElement[]} [options.controls]
+ * @param {() => boolean} [options.tune] Whether to sweep the grids and trees first.
+ * @param {Parameters<typeof createRaceTable>[0]} [options.rowAction]
+ * @param {(report?: RaceReport) => void} [options.onResult] Hears a finished race, and when it is cleared.
+ */
+export function createRaceCard(bench, { question, controls, tune, rowAction, onResult }) {
+  const table = createRaceTable(rowAction);
+  const verdict = el('p', { class: 'verdict' });
+  const method = el('p', { class: 'help' });
+  /** @type {Entry[]} */
+  const starters = algorithms().map(({ name }) => ({
+    algorithm: name,
+    origin: 'default',
+    options: {},
+    rank: null,
+    status: 'waiting',
+  }));
+
+  /** @param {import('./card.js').Shown<RaceReport>} [shown] */
+  function render(shown) {
+    const final = shown?.complete ? shown.report : undefined;
+    table.show(shown?.report.entries ?? starters);
+    verdict.replaceChildren(...(final ? describeResult(final) : []));
+    setText(
+      method,
+      final ? `${describeMethod(final, final.entries)} Results within the spread are a tie.` : '',
+    );
+    onResult?.(final);
+  }
+
+  return measurementCard(bench, {
+    kind: 'race',
+    title: 'Race',
+    question,
+    action: 'Run race',
+    controls,
+    content: [verdict, table.element, method],
+    task: () => ({ kind: 'race', tune: tune?.() ?? false }),
+    render,
+    rows: ({ entries, recording }) =>
+      entries.map((entry) => ({ ...entry, bodies: recording.boxes })),
+  });
+}
+
+/** @param {RaceReport} report */
+function describeResult({ entries }) {
+  const ranked = entries
+    .filter((entry) => entry.status === 'measured')
+    .filter((entry) => entry.exact)
+    .sort((a, b) => a.medianMs - b.medianMs);
+  const winners = ranked.filter(({ rank }) => rank === 1);
+  const [fastest] = winners;
+  if (!fastest) return ['No algorithm finished.'];
+  const brute = ranked.find(({ algorithm, rank }) => algorithm === 'brute' && rank !== 1);
+  const next = ranked[winners.length];
+  const beaten = [...new Set([next, brute])].filter((entry) => entry !== undefined);
+  const leads = beaten.map(
+    (entry) =>
+      `${formatRatio(entry.medianMs / fastest.medianMs)} as fast as ${describeEntry(entry)}`,
+  );
+  return [
+    el('strong', {}, listed(winners.map(describeEntry))),
+    ` ${winners.length > 1 ? 'tie at about' : 'wins at'} ${formatDuration(fastest.medianMs)} a frame`,
+    leads.length > 0 ? `: ${listed(leads)}.` : '.',
+  ];
+}

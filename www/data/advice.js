@@ -1,0 +1,35 @@
+import { algorithmLabel, describeOptions } from '../compare/words.js';
+import { el } from '../ui/dom.js';
+import { codeBlock } from './code.js';
+
+/** The recommended settings, and the code that uses them. */
+export function createAdvice() {
+  const element = el('section', {
+    class: 'card advice',
+    'aria-label': 'Recommendation',
+    hidden: true,
+  });
+  return {
+    element,
+    /**
+     * @param {import('../compare/types.js').Entry} [entry] Nothing hides it.
+     * @param {import('../compare/types.js').Usage | null} [usage]
+     * @param {string} [reason]
+     */
+    show(entry, usage, reason) {
+      element.hidden = !entry || !usage;
+      if (!entry || !usage) return element.replaceChildren();
+      const options = describeOptions(entry) || 'its default options';
+      element.replaceChildren(
+        el(
+          'div',
+          { class: 'card-title' },
+          el('h2', {}, `Use ${algorithmLabel(entry.algorithm)}, with ${options}`),
+          el('p', { class: 'muted' }, reason),
+        ),
+        codeBlock('JavaScript', usage.js),
+        codeBlock('Rust', usage.rust),
+      );
+    },
+  };
+}

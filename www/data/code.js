@@ -1,0 +1,30 @@
+import { el, setText } from '../ui/dom.js';
+
+/**
+ * A block of code with a Copy button.
+ * @param {string} title
+ * @param {string} text
+ */
+export function codeBlock(title, text) {
+  const code = el('code', {}, text);
+  const button = el(
+    'button',
+    { class: 'link', 'aria-label': `Copy: ${title}`, onclick: copy },
+    'Copy',
+  );
+
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      setText(button, 'Copied');
+    } catch {
+      // No clipboard outside a secure context, or without permission.
+      getSelection()?.selectAllChildren(code);
+      setText(button, 'Selected');
+    }
+    setTimeout(() => setText(button, 'Copy'), 1500);
+  }
+
+  const caption = el('figcaption', {}, el('h3', {}, title), button);
+  return el('figure', { class: 'code' }, caption, el('pre', { tabindex: 0 }, code));
+}

@@ -1,0 +1,109 @@
+// Holds one file: reads it, draws it and exports its pairs. Each message calls one of `calls`.
+
+import { loadLab, Viewer } from 'nearmiss/lab';
+import { checkSize, csvText, DecimalMarkError, readDataset } from 'nearmiss/lab-files';
+import { messageOf } from '../ui/format.js';
+
+const PAIRS_VERSION = 1;
+/** How many pairs and hits the page lists. */
+const LISTED = 100;
+/** Pairs written between two looks at the message queue. */
+const CHUNK = 20_000;
+
+/** @type {import('nearmiss/lab-files').Dataset} */
+let dataset;
+/** @type {Viewer} */
+let viewer;
+/** @type {{ frame: number, pairs: string[][], refusal: string } | undefined} */
+let listing;
+let exporting = false;
+
+/** @param {Uint32Array} items */
+const pairIds = (items) =>
+  Array.from({ length: items.length / 2 }, (_, i) =>
+    [items[2 * i], items[2 * i + 1]].map(dataset.idOf),
+  );
+
+/** @param {number} frame */
+function listPairs(frame) {
+  try {
+    return { frame, pairs: pairIds(viewer.pairs(LISTED)), refusal: '' };
+  } catch (error) {
+    return { frame, pairs: [], refusal: messageOf(error) };
+  }
+}
+
+const calls = {
+  /** @param {{ file: Blob, decimal?: import('nearmiss/lab-files').Mark }} request */
+  async open({ file, decimal }) {
+    checkSize(file.size);
+    const [bytes] = await Promise.all([file.arrayBuffer(), loadLab()]);
+    dataset = readDataset(bytes, decimal);
+    const { idOf: _, ...facts } = dataset;
+    viewer = new Viewer(dataset.frames, dataset.kind === 'circles');
+    return { ...facts, bounds: viewer.bounds() };
+  },
+
+  /** @param {{ frame: number, view: import('nearmiss/lab').View, probe: import('./probe.js').Probe }} request */
+  draw({ frame, view, probe }) {
+    const stats = viewer.show(frame);
+    if (listing?.frame !== frame) listing = listPairs(frame);
+    const { picture, found } = viewer.draw(view, probe);
+    const ids = Array.from(found?.items.subarray(0, LISTED) ?? [], dataset.idOf);
+    return {
+      picture,
+      stats,
+      ...listing,
+      found: found && { tested: found.tested, count: found.items.length, ids },
+    };
+  },
+
+  /**
+   * @param {{ format: 'csv' | 'json' }} request
+   * @param {(share: number) => void} onProgress
+   * @returns {Promise<Blob | undefined>} Nothing if it was cancelled.
+   */
+  async exportPairs({ format }, onProgress) {
+    const frames = dataset.frames.starts.length - 1;
+    const columns = frames > 1 ? ['frame', 'a', 'b'] : ['a', 'b'];
+    const head = { format: 'nearmiss-pairs', version: PAIRS_VERSION, columns };
+    /** @type {BlobPart[]} */
+    const parts = [
+      format === 'csv' ? csvText([columns]) : `${JSON.stringify(head).slice(0, -1)},"pairs":[`,
+    ];
+    let rested = performance.now();
+    exporting = true;
+    for (let frame = 0; frame < frames; frame++) {
+      viewer.show(frame);
+      const items = viewer.pairs();
+      for (let at = 0; at < items.length; at += 2 * CHUNK) {
+        const pairs = pairIds(items.subarray(at, at + 2 * CHUNK));
+        const rows = frames > 1 ? pairs.map((ids) => [dataset.frameNumbers[frame], ...ids]) : pairs;
+        const json = () =>
+          `${parts.length > 1 ? ',' : ''}\n${rows.map((row) => JSON.stringify(row)).join(',\n')}`;
+        parts.push(new Blob([format === 'csv' ? csvText(rows) : json()]));
+        if (performance.now() - rested < 50) continue;
+        onProgress((frame + at / items.length) / frames);
+        await new Promise((resume) => setTimeout(resume));
+        rested = performance.now();
+        if (!exporting) return undefined;
+      }
+    }
+    return new Blob([...parts, format === 'csv' ? '' : '\n]}\n']);
+  },
+
+  cancelExport() {
+    exporting = false;
+  },
+};
+
+/** @typedef {typeof calls} Calls */
+
+addEventListener('message', async ({ data: { id, name, request } }) => {
+  try {
+    const call = calls[/** @type {keyof Calls} */ (name)];
+    postMessage({ id, result: await call(request, (progress) => postMessage({ id, progress })) });
+  } catch (error) {
+    postMessage({ id, error: messageOf(error), needsDecimal: error instanceof DecimalMarkError });
+  }
+});

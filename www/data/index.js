@@ -1,0 +1,124 @@
+import { loadLab } from 'nearmiss/lab';
+import '../compare/measurements.css';
+import { createRaceCard } from '../compare/race.js';
+import { createSweepCard } from '../compare/sweep.js';
+import { counted } from '../compare/words.js';
+import { el } from '../ui/dom.js';
+import { toggle } from '../ui/fields.js';
+import { createAdvice } from './advice.js';
+import './data.css';
+import { createGuide } from './guide.js';
+import { createOpener } from './opener.js';
+import { createViewer } from './viewer.js';
+
+/** Above this many rows, tuning takes long enough that the user should ask for it. */
+const MOST_ROWS_TUNED = 150_000;
+const SINGULAR = { boxes: 'box', circles: 'circle', points: 'point' };
+
+/** @typedef {import('./open-file.js').OpenFile} OpenFile */
+
+/**
+ * The Your data tab.
+ * @param {HTMLElement} panel
+ * @param {import('../main.js').App} app
+ * @returns {Promise<import('../tabs.js').Panel>}
+ */
+export async function mount(panel, app) {
+  await loadLab();
+  /** @type {OpenFile} */
+  let file;
+  const viewer = createViewer();
+  const advice = createAdvice();
+
+  /** @type {import('../compare/card.js').Bench} */
+  const bench = {
+    source: () => ({ name: file.name, frames: file.frames }),
+    quiet() {
+      const holds = [app.holdSimulation(), viewer.hold()];
+      return () => holds.forEach((resume) => resume());
+    },
+  };
+  const tune = toggle({ label: 'Tune grids and trees first', onChange: () => {} });
+  const race = createRaceCard(bench, {
+    question: 'Which algorithm and settings are fastest on this file?',
+    controls: [tune.element],
+    tune: () => /** @type {HTMLInputElement} */ (tune.input).checked,
+    onResult: (report) =>
+      advice.show(report?.entries[report.best ?? -1], report?.usage, report && reasonFor(report)),
+  });
+  const sweep = createSweepCard(bench, {
+    baseline: 'by default',
+    applyLabel: 'Use these settings',
+    onApply(best, { usage }) {
+      advice.show(
+        best,
+        usage,
+        'The best value of your sweep. The race tells whether another algorithm is faster still.',
+      );
+      advice.element.scrollIntoView({ block: 'nearest' });
+    },
+  });
+
+  const warnings = el('div', { class: 'stack' });
+  const opened = el(
+    'div',
+    { class: 'stack', hidden: true },
+    warnings,
+    viewer.element,
+    race.element,
+    advice.element,
+    sweep.element,
+  );
+  const opener = createOpener(panel, (next) => {
+    file?.close();
+    file = next;
+    opener.describe(
+      el('h2', {}, file.name),
+      el('p', { class: 'muted', 'data-result': 'summary' }, summarise(file)),
+    );
+    warnings.replaceChildren(
+      ...file.warnings.map((text) => el('p', { class: 'notice', role: 'status' }, text)),
+    );
+    warnings.hidden = file.warnings.length === 0;
+    opened.hidden = false;
+    tune.set(file.rows <= MOST_ROWS_TUNED);
+    race.reset();
+    sweep.reset();
+    viewer.load(file);
+  });
+  panel.append(el('div', { class: 'stack lab' }, opener.element, opened, createGuide()));
+
+  let resume = viewer.hold();
+  return {
+    show: () => resume(),
+    hide() {
+      resume = viewer.hold();
+      race.cancel();
+      sweep.cancel();
+    },
+  };
+}
+
+/** @param {OpenFile} file */
+function summarise({ kind, rows, frameNumbers: { length }, notes }) {
+  const size =
+    length > 1
+      ? `${counted(length, 'frame')} of ${kind}, in ${counted(rows, 'row')}.`
+      : `${counted(rows, SINGULAR[kind], kind)}.`;
+  const circles =
+    kind === 'circles' ? ['A broad phase compares circles by their bounding boxes.'] : [];
+  return [size, ...notes, ...circles].join(' ');
+}
+
+/** @param {import('../compare/types.js').RaceReport} report */
+function reasonFor({ entries, best, recording }) {
+  const tied = entries.filter(({ rank }) => rank === 1).length > 1;
+  const isAuto = entries[best ?? 0].algorithm === 'auto';
+  let reason = 'It was the fastest on your file, in this browser.';
+  if (tied)
+    reason = isAuto
+      ? 'It tied for first place, and needs no tuning.'
+      : 'It was the fastest of those that tied for first place.';
+  if (recording.frames > 1) return reason;
+  return `${reason} With a single frame this measured rebuilds only, not motion: record several frames if your things move.`;
+}

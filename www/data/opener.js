@@ -1,0 +1,159 @@
+import { el } from '../ui/dom.js';
+import { messageOf } from '../ui/format.js';
+import { AmbiguousNumbers, openFile, wasClosed } from './open-file.js';
+import { sampleFile } from './sample.js';
+
+/**
+ * Takes a file that is dropped on the panel, picked or pasted, and says what is wrong with a bad one.
+ * @param {HTMLElement} panel
+ * @param {(file: import('./open-file.js').OpenFile) => void} onOpen
+ */
+export function createOpener(panel, onOpen) {
+  /** @type {AbortController | undefined} */
+  let reading;
+  const message = el('div', { class: 'opener-message', 'aria-live': 'polite' });
+
+  /**
+   * @param {File} file
+   * @param {import('nearmiss/lab-files').Mark} [decimal]
+   */
+  async function open(file, decimal) {
+    reading?.abort();
+    const own = (reading = new AbortController());
+    const cancel = el('button', { class: 'button', onclick: () => own.abort() }, 'Cancel');
+    const progress = el('progress', { 'aria-label': 'Reading' });
+    message.replaceChildren(el('div', { class: 'row' }, progress, `Reading ${file.name}…`, cancel));
+    try {
+      onOpen(await openFile(file, decimal, own.signal));
+      message.replaceChildren();
+      pasting.hidden = true;
+    } catch (error) {
+      if (reading === own)
+        message.replaceChildren(wasClosed(error) ? 'Cancelled.' : refusal(file, error));
+    }
+  }
+
+  /** @type {(file: File, error: unknown) => HTMLElement} */
+  function refusal(file, error) {
+    /** @type {(mark: '.' | ',', label: string) => HTMLElement} */
+    const retry = (mark, label) =>
+      el('button', { class: 'button', onclick: () => open(file, mark) }, label);
+    return el(
+      'div',
+      { class: 'notice error', role: 'alert' },
+      el('p', {}, el('strong', {}, `${file.name} was not read. `), messageOf(error)),
+      error instanceof AmbiguousNumbers &&
+        el(
+          'div',
+          { class: 'row' },
+          retry('.', 'Decimal point: 1.5'),
+          retry(',', 'Decimal comma: 1,5'),
+        ),
+    );
+  }
+
+  /** @param {string} text */
+  const openText = (text) => open(new File([text], 'Pasted text'));
+
+  /**
+   * @param {DataTransfer | null} transfer
+   * @returns {boolean} Whether it held anything.
+   */
+  function take(transfer) {
+    const [file, ...others] = transfer?.files ?? [];
+    const text = transfer?.getData('text/plain');
+    // A spreadsheet copies its cells as text and as a picture.
+    if (text && (!file || file.type.startsWith('image/'))) openText(text);
+    else if (others.length > 0)
+      message.replaceChildren(refusal(file, 'Several files came at once; drop one at a time.'));
+    else if (file) open(file);
+    return Boolean(file || text);
+  }
+
+  const picker = el('input', {
+    type: 'file',
+    hidden: true,
+    'aria-label': 'Your file',
+    onchange: () => {
+      if (picker.files?.[0]) open(picker.files[0]);
+      // So that the same file can be picked again once it has been mended.
+      picker.value = '';
+    },
+  });
+  const typed = el('textarea', {
+    rows: 5,
+    spellcheck: 'false',
+    'aria-label': 'Pasted rows',
+    placeholder: 'id,x,y,r\nplayer,10,20,4\ncoin,13,22,1',
+  });
+  const pasting = el(
+    'div',
+    { class: 'pasting', hidden: true },
+    typed,
+    el('button', { class: 'button', onclick: () => openText(typed.value) }, 'Read these rows'),
+  );
+  const showPasting = () => {
+    pasting.hidden = false;
+    typed.focus();
+  };
+  const heading = el(
+    'div',
+    { class: 'card-title' },
+    el('h2', {}, 'Find the best broad phase for your own data'),
+    el(
+      'p',
+      { class: 'muted' },
+      'Drop, pick or paste a CSV, TSV or JSON file. It never leaves your browser.',
+    ),
+  );
+  const pick = el(
+    'button',
+    { class: 'button primary', onclick: () => picker.click() },
+    'Choose a file',
+  );
+  const element = el(
+    'section',
+    { class: 'card opener empty', 'aria-label': 'Your file' },
+    heading,
+    el(
+      'div',
+      { class: 'row' },
+      picker,
+      pick,
+      el('button', { class: 'button', onclick: showPasting }, 'Paste'),
+      el('button', { class: 'button', onclick: () => open(sampleFile()) }, 'Try the sample'),
+    ),
+    pasting,
+    message,
+  );
+
+  /** @param {Event} event */
+  const isOurs = ({ target }) =>
+    !panel.hidden && !(target instanceof Element && target.matches('input[type=text], textarea'));
+  addEventListener(
+    'paste',
+    (event) => isOurs(event) && take(event.clipboardData) && event.preventDefault(),
+  );
+  for (const type of /** @type {const} */ (['dragover', 'dragleave', 'drop'])) {
+    addEventListener(type, (event) => {
+      // A file dropped anywhere must not replace the page.
+      if (panel.hidden || !(isOurs(event) || event.dataTransfer?.types.includes('Files'))) return;
+      event.preventDefault();
+      element.classList.toggle('dropping', type === 'dragover');
+      if (type === 'drop') take(event.dataTransfer);
+    });
+  }
+
+  return {
+    element,
+    /**
+     * Shrinks to a bar that names the open file.
+     * @param {...HTMLElement} description
+     */
+    describe(...description) {
+      element.classList.remove('empty');
+      pick.classList.remove('primary');
+      heading.replaceChildren(...description);
+    },
+  };
+}

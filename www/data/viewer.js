@@ -1,0 +1,91 @@
+import { swatch } from '../compare/words.js';
+import { createStage } from '../stage/stage.js';
+import { el } from '../ui/dom.js';
+import { messageOf } from '../ui/format.js';
+import { notify } from '../ui/notices.js';
+import { wasClosed } from './open-file.js';
+import { createPairList } from './pairs.js';
+import { createPlayer } from './player.js';
+import { createProbe } from './probe.js';
+
+/** The open file, drawn with its overlaps, beside its pairs and a probe. */
+export function createViewer() {
+  /** @type {import('./open-file.js').OpenFile | undefined} */
+  let file;
+  /** @type {Promise<void> | undefined} */
+  let drawing;
+  let stale = false;
+
+  const stage = createStage({
+    label: 'Your data',
+    onView: draw,
+    onPointer: (pointer) => probe.point(pointer),
+  });
+  const player = createPlayer(draw);
+  const pairs = createPairList(() => file, player.hold);
+  const probe = createProbe(stage.view, () => {
+    stage.takeDrags(probe.isActive());
+    draw();
+  });
+
+  /** Asks for one picture at a time, always of the latest state. */
+  function draw() {
+    stale = true;
+    drawing ??= drawWhileStale().finally(() => (drawing = undefined));
+    return drawing;
+  }
+
+  async function drawWhileStale() {
+    // Whatever else changes in this task is drawn with it.
+    await Promise.resolve();
+    while (stale && file) {
+      stale = false;
+      try {
+        const drawn = await file.call('draw', {
+          frame: player.frame(),
+          view: stage.view(),
+          probe: probe.current(),
+        });
+        stage.draw(drawn.picture);
+        pairs.show(drawn);
+        probe.show(drawn.found, drawn.stats.boxes);
+      } catch (error) {
+        if (!wasClosed(error))
+          notify('data', `The file could not be drawn: ${messageOf(error)}`, { error: true });
+      }
+    }
+  }
+
+  const keys = [
+    ['--key-alone', 'alone'],
+    ['--overlap', 'overlapping'],
+    ['--contact', 'found by the probe'],
+  ];
+  const key = el(
+    'p',
+    { class: 'help key' },
+    ...keys.map(([color, label]) => el('span', {}, swatch(color), label)),
+  );
+  return {
+    element: el(
+      'section',
+      { class: 'card viewer', 'aria-label': 'Picture' },
+      el(
+        'div',
+        { class: 'viewer-main' },
+        stage.element,
+        el('div', { class: 'viewer-bar' }, player.element, key),
+      ),
+      el('div', { class: 'viewer-side' }, pairs.element, probe.element),
+    ),
+    hold: player.hold,
+    /** @param {import('./open-file.js').OpenFile} next */
+    load(next) {
+      file = next;
+      stage.fit(file.bounds);
+      stage.moveTo();
+      probe.reset();
+      player.load(file.frameNumbers);
+    },
+  };
+}
