@@ -58,6 +58,13 @@ export const declareSettings = () => JSON.parse(labEngine().bindings.settingsJso
 export const effectsOf = (settings) =>
   JSON.parse(labEngine().bindings.effectsJson(JSON.stringify(settings)));
 
+/**
+ * A reviver for `JSON.parse` that turns each of Rust's `{ min, max }` into a `Box`.
+ * @param {string} _key
+ * @param {any} value
+ */
+const reviveBoxes = (_key, value) => (value?.min ? [...value.min, ...value.max] : value);
+
 /** A running scene, with its tools, counters and pictures. */
 export class Session {
   #raw;
@@ -108,7 +115,7 @@ export class Session {
    */
   draw({ region, pixel }, spare) {
     /** @type {Report} */
-    const report = JSON.parse(this.#raw.draw(...region, pixel));
+    const report = JSON.parse(this.#raw.draw(...region, pixel), reviveBoxes);
     return { report, picture: this.#raw.picture(spare), inset: report.inset && this.#raw.inset() };
   }
 
