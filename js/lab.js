@@ -1,7 +1,6 @@
 // The `nearmiss/lab` entry: what only the page needs. Unstable: any release may change it.
 
 export { loadLab } from './runtime/lab-engine.js';
-export { algorithms, scenes } from './catalog.js';
 export { declareSettings, effectsOf, Session } from './lab/play.js';
 export { algorithms, scenes } from './catalog.js';
 export { Measurement, sweptOption, Viewer } from './lab/measure.js';
