@@ -1,5 +1,4 @@
-import axe from 'axe-core';
-import { expect, test } from './page.js';
+import { expect, expectAccessible, test } from './page.js';
 
 for (const [colorScheme, width, height] of [
   ['light', 1440, 900],
@@ -18,12 +17,7 @@ for (const [colorScheme, width, height] of [
     await play.choice('Scene').selectOption('observers');
     await play.toggle('Verify').check();
     await play.button('Pause').click();
-    await page.evaluate(axe.source);
-    const { violations } = await page.evaluate(() =>
-      window.axe.run({ resultTypes: ['violations'] }),
-    );
-    const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
-    expect(serious.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+    await expectAccessible(page);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
       width,
     );

@@ -1,8 +1,17 @@
 // What the Play tests share: a fixture that fails on any logged error, and a driver for the page.
 
 import { test as base, expect } from '@playwright/test';
+import axe from 'axe-core';
 
 export { expect };
+
+/** Fails on any serious or critical finding of axe. */
+export async function expectAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+  const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
+  expect(serious.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+}
 
 export class Play {
   constructor(page) {
