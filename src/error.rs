@@ -21,16 +21,21 @@ pub enum ErrorKind {
 
 /// A refused call. The message names the value and the fix.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+pub struct Error(Box<Refusal>);
+
+/// Boxed, so that a `Result<()>` fits in a register and each `?` takes little code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Refusal {
     kind: ErrorKind,
     message: String,
 }
 
 impl Error {
     #[cold]
+    #[inline(never)]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { kind, message }
+        Self(Box::new(Refusal { kind, message }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -44,18 +49,18 @@ impl Error {
     /// Says which of several inputs was at fault: "box 3: ...".
     #[cold]
     pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
-        Self::new(self.kind, format!("{subject}: {}", self.message))
+        Self::new(self.kind(), format!("{subject}: {self}"))
     }
 
     /// The class of the fault, for callers that handle some and pass on others.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
+        formatter.write_str(&self.0.message)
     }
 }
 

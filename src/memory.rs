@@ -9,6 +9,12 @@ pub(crate) fn reserve<T>(buffer: &mut Vec<T>, total: usize) -> Result<()> {
     if total <= buffer.capacity() {
         return Ok(());
     }
+    grow(buffer, total)
+}
+
+#[cold]
+#[inline(never)]
+fn grow<T>(buffer: &mut Vec<T>, total: usize) -> Result<()> {
     buffer
         .try_reserve_exact(total.saturating_add(total / 8 + 16) - buffer.len())
         .map_err(|_| out_of_memory(total.saturating_mul(size_of::<T>())))

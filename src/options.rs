@@ -216,10 +216,12 @@ numeric_fields!(f32, u32, u64, usize);
 macro_rules! vector_fields {
     ($($vector:ty),*) => {$(
         impl Field for $vector {
+            #[inline(never)]
             fn to_value(&self) -> OptionValue {
                 let numbers: &[f32] = bytemuck::cast_slice(std::slice::from_ref(self));
                 OptionValue::Numbers(numbers.iter().map(|&number| number.into()).collect())
             }
+            #[inline(never)]
             fn from_value(value: &OptionValue) -> Option<Self> {
                 let OptionValue::Numbers(numbers) = value else { return None };
                 let numbers: Vec<f32> = numbers.iter().map(|&number| number as f32).collect();
@@ -240,9 +242,11 @@ impl Field for bool {
 }
 
 impl<T: Field> Field for Option<T> {
+    #[inline(never)]
     fn to_value(&self) -> OptionValue {
         self.as_ref().map_or(OptionValue::Unset, T::to_value)
     }
+    #[inline(never)]
     fn from_value(value: &OptionValue) -> Option<Self> {
         match value {
             OptionValue::Unset => Some(None),
@@ -321,9 +325,11 @@ macro_rules! choices {
         }
 
         impl $crate::options::Field for $enum {
+            #[inline(never)]
             fn to_value(&self) -> $crate::OptionValue {
                 $crate::OptionValue::Name(self.name().into())
             }
+            #[inline(never)]
             fn from_value(value: &$crate::OptionValue) -> Option<Self> {
                 match value {
                     $crate::OptionValue::Name(name) => name.parse().ok(),

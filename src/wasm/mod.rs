@@ -35,6 +35,7 @@ fn start() {
 
 /// Lets a binding return the crate's `Result`: JS sees a thrown `Error` with a `kind`.
 impl From<Error> for JsValue {
+    #[cold]
     fn from(error: Error) -> Self {
         let kind = match error.kind() {
             ErrorKind::InvalidArgument => "invalid-argument",
