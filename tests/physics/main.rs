@@ -1,7 +1,16 @@
 //! The World and its scenes, through the public API.
 
 mod allocation;
+mod bodies;
+mod colliders;
+mod constraints;
+mod contacts;
 mod determinism;
+mod extremes;
+mod hostile;
 mod laws;
 mod piles;
+mod queries;
+mod scenes;
+mod shapes;
 mod support;

@@ -153,3 +153,20 @@ pub fn assert_refused<T: std::fmt::Debug>(outcome: nearmiss::Result<T>, cause: &
     let message = outcome.unwrap_err().to_string();
     assert!(message.contains(cause), "\"{message}\" omits \"{cause}\"");
 }
+
+pub fn set_substeps(world: &mut World, substeps: u32) {
+    let options = WorldOptions {
+        substeps,
+        ..world.options().clone()
+    };
+    world.set_options(options).unwrap();
+}
+
+pub fn all_pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..count).flat_map(move |a| (a + 1..count).map(move |b| (a, b)))
+}
+
+/// A random point within `reach` of the origin along each axis.
+pub fn random_point(random: &mut fastrand::Rng, reach: f32) -> Vec2 {
+    (xy(random.f32(), random.f32()) * 2.0 - 1.0) * reach
+}
