@@ -3,3 +3,4 @@
 mod measure;
 mod play;
 mod play_painter;
+mod workloads;

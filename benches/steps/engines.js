@@ -1,0 +1,102 @@
+// The reference pile in each engine: discs of diameter 1 with no friction, bounce or sleep, on one
+// thread. The peers keep their default solver settings.
+
+import RAPIER from '@dimforge/rapier2d-simd-compat';
+import loadBox2d from 'box2d3-wasm';
+import { World } from '../../js/index.js';
+
+/**
+ * @typedef {object} Engine
+ * @property {string} name
+ * @property {(seconds: number) => void} step
+ * @property {() => ArrayLike<number>} positions
+ * @property {() => ArrayLike<number>} velocities
+ */
+
+/** @typedef {[number, number][]} Centers */
+
+const RADIUS = 0.5;
+const GRAVITY = -20;
+const [WIDTH, HEIGHT] = [205, 400];
+/** The floor and the sides, each as its centre and half size. */
+const WALLS = [
+  [WIDTH / 2, -1, WIDTH / 2 + 2, 1],
+  [-1, HEIGHT / 2, 1, HEIGHT / 2],
+  [WIDTH + 1, HEIGHT / 2, 1, HEIGHT / 2],
+];
+
+/** @param {{ x: number, y: number }} vector */
+const parts = ({ x, y }) => [x, y];
+
+/** @param {Centers} centers @returns {Engine} */
+export function nearmiss(centers) {
+  const world = new World({ bounds: [0, 0, WIDTH, HEIGHT], gravity: [0, GRAVITY] });
+  const discs = centers.flatMap((center) => [...center, RADIUS]);
+  world.addBodies(discs, { friction: 0, restitution: 0 });
+  return {
+    name: 'Nearmiss',
+    step: (seconds) => world.step(seconds),
+    positions: () => world.positions(),
+    velocities: () => world.velocities(),
+  };
+}
+
+/** @param {Centers} centers @returns {Promise<Engine>} */
+export async function box2d(centers) {
+  // The substeps that Box2D's manual recommends.
+  const substeps = 4;
+  const b2 = await loadBox2d();
+  const settings = b2.b2DefaultWorldDef();
+  settings.gravity.Set(0, GRAVITY);
+  settings.enableSleep = false;
+  const world = b2.b2CreateWorld(settings);
+  const shape = b2.b2DefaultShapeDef();
+  shape.material.friction = 0;
+
+  const addBody = (/** @type {number[]} */ [x, y], type = b2.b2BodyType.b2_dynamicBody) => {
+    const definition = b2.b2DefaultBodyDef();
+    definition.type = type;
+    definition.position.Set(x, y);
+    return b2.b2CreateBody(world, definition);
+  };
+  for (const wall of WALLS) {
+    const body = addBody(wall, b2.b2BodyType.b2_staticBody);
+    b2.b2CreatePolygonShape(body, shape, b2.b2MakeBox(wall[2], wall[3]));
+  }
+  const circle = new b2.b2Circle();
+  circle.center.Set(0, 0);
+  circle.radius = RADIUS;
+  const bodies = centers.map((center) => addBody(center));
+  for (const body of bodies) b2.b2CreateCircleShape(body, shape, circle);
+  return {
+    name: 'Box2D v3',
+    step: (seconds) => b2.b2World_Step(world, seconds, substeps),
+    positions: () => bodies.flatMap((body) => parts(b2.b2Body_GetPosition(body))),
+    velocities: () => bodies.flatMap((body) => parts(b2.b2Body_GetLinearVelocity(body))),
+  };
+}
+
+/** @param {Centers} centers @returns {Promise<Engine>} */
+export async function rapier(centers) {
+  await RAPIER.init();
+  const world = new RAPIER.World({ x: 0, y: GRAVITY });
+  for (const [x, y, halfWidth, halfHeight] of WALLS) {
+    const wall = RAPIER.ColliderDesc.cuboid(halfWidth, halfHeight);
+    world.createCollider(wall.setTranslation(x, y).setFriction(0));
+  }
+  const bodies = centers.map(([x, y]) =>
+    world.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setTranslation(x, y).setCanSleep(false)),
+  );
+  for (const body of bodies) {
+    world.createCollider(RAPIER.ColliderDesc.ball(RADIUS).setFriction(0), body);
+  }
+  return {
+    name: 'Rapier',
+    step(seconds) {
+      world.timestep = seconds;
+      world.step();
+    },
+    positions: () => bodies.flatMap((body) => parts(body.translation())),
+    velocities: () => bodies.flatMap((body) => parts(body.linvel())),
+  };
+}
