@@ -16,7 +16,9 @@ await main(async () => {
   const [part, ...workloads] = process.argv.slice(2);
   const chosen = Object.entries(PARTS).filter(([name]) => !part || name === part);
   if (chosen.length === 0 && part !== 'chart') {
-    throw new Failure(`unknown part "${part}"; use one of: ${Object.keys(PARTS).join(', ')}, chart`);
+    throw new Failure(
+      `unknown part "${part}"; use one of: ${Object.keys(PARTS).join(', ')}, chart`,
+    );
   }
   await init();
   const footnote = machine(PEER_NAMES);

@@ -10,7 +10,10 @@ fn main() -> nearmiss::Result<()> {
         Aabb::from_edges(8.0, 8.0, 9.0, 9.0),
     ])?;
     println!("pairs: {:?}", broad.sorted_pairs()?);
-    println!("nearest to (7, 7): {:?}", broad.nearest(Vec2::splat(7.0), 1)?);
+    println!(
+        "nearest to (7, 7): {:?}",
+        broad.nearest(Vec2::splat(7.0), 1)?
+    );
 
     let mut world = World::new(WorldOptions {
         bounds: Some(Aabb::from_edges(0.0, 0.0, 10.0, 10.0)),

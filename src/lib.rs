@@ -1,5 +1,32 @@
 //! Nearmiss answers "which of these things might touch?" for 2D games, simulations and maps.
-#![allow(dead_code)]
+//!
+//! | You have | Use |
+//! |---|---|
+//! | a slice of boxes that you refill on each frame | [`BroadPhase`] |
+//! | boxes that come, move and go one at a time | [`BoxIndex`] |
+//! | discs that should move and bounce | [`World`] |
+//!
+//! ```
+//! use nearmiss::{Aabb, BroadPhase};
+//!
+//! let mut broad = BroadPhase::default();
+//! broad.update(&[
+//!     Aabb::from_edges(0.0, 0.0, 2.0, 2.0),
+//!     Aabb::from_edges(2.0, 2.0, 3.0, 3.0),
+//! ])?;
+//! assert_eq!(broad.pairs()?, [[0, 1]]);
+//! # Ok::<(), nearmiss::Error>(())
+//! ```
+//!
+//! Boxes are closed, so touching counts as overlapping. Points and infinite edges are legal; NaN and
+//! `min > max` are errors. Every [`Algorithm`] gives the same pairs, and a refused call leaves its
+//! object as it was.
+//!
+//! # Features
+//!
+//! - `threads` lets the `threads` option use rayon's pool. Results do not depend on it.
+//! - `serde` serialises geometry, options and counters.
+//! - `lab`, `wasm` and `wasm-threads` serve the page and the npm package, and are unstable.
 
 mod broad;
 mod clock;
@@ -12,9 +39,9 @@ mod memory;
 mod options;
 mod parallel;
 mod physics;
-mod scenes;
 #[cfg(feature = "lab")]
 pub mod render;
+mod scenes;
 #[cfg(feature = "wasm")]
 mod wasm;
 
@@ -31,8 +58,8 @@ pub use glam::Vec2;
 pub use options::{Choice, OptionKind, OptionSpec, OptionValue, Options};
 pub use physics::{
     Anchor, Body, BodyHandle, BodyHit, BodyOptions, CONTACT_SLOP, ColliderContact, ColliderHandle,
-    ColliderOptions, Constraint, ConstraintHandle, ConstraintOptions, Contact, ContactEvents, Force,
-    ForceHandle, MAX_BODIES, MAX_COLLIDERS, MAX_CONSTRAINTS, MAX_FORCES, MAX_SHAPE_DEPTH,
+    ColliderOptions, Constraint, ConstraintHandle, ConstraintOptions, Contact, ContactEvents,
+    Force, ForceHandle, MAX_BODIES, MAX_COLLIDERS, MAX_CONSTRAINTS, MAX_FORCES, MAX_SHAPE_DEPTH,
     MAX_SHAPE_PARTS, Shape, World, WorldOptions, WorldStats,
 };
 #[cfg(feature = "lab")]

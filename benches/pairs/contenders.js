@@ -78,7 +78,13 @@ export const PEERS = [
       const tree = flatbushOf(boxes);
       for (asker = 0; asker < tree.numItems; asker++) {
         const start = 4 * asker;
-        tree.search(boxes[start], boxes[start + 1], boxes[start + 2], boxes[start + 3], storeIfLater);
+        tree.search(
+          boxes[start],
+          boxes[start + 1],
+          boxes[start + 2],
+          boxes[start + 3],
+          storeIfLater,
+        );
       }
     },
   ),

@@ -35,7 +35,11 @@ function digest(pairs) {
  */
 export function race(contenders, rounds, inputOf) {
   const warmUp = 2 + Math.ceil(rounds / 10);
-  const lanes = contenders.map((it) => ({ ...it, times: /** @type {number[]} */ ([]), out: false }));
+  const lanes = contenders.map((it) => ({
+    ...it,
+    times: /** @type {number[]} */ ([]),
+    out: false,
+  }));
   for (let round = 0; round < warmUp + rounds; round++) {
     const input = inputOf(round);
     const answers = new Map();
@@ -51,7 +55,9 @@ export function race(contenders, rounds, inputOf) {
       answers.set(lane.name, digest(pairs()));
     }
     if (new Set(answers.values()).size > 1) {
-      throw new Error(`the answers differ: ${[...answers].map((it) => it.join(' has ')).join('; ')}`);
+      throw new Error(
+        `the answers differ: ${[...answers].map((it) => it.join(' has ')).join('; ')}`,
+      );
     }
   }
   contenders.forEach((it) => it.free?.());

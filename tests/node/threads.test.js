@@ -22,7 +22,10 @@ const poolSize = await initThreads(3);
 test('the first call fixes the size of the pool, and a bad size is refused', async () => {
   assert.deepEqual([poolSize, await initThreads(2)], [3, 3]);
   for (const threads of [0, 65, 1.5, '2']) {
-    await assert.rejects(initThreads(threads), { kind: 'invalid-argument', message: /^threads is/ });
+    await assert.rejects(initThreads(threads), {
+      kind: 'invalid-argument',
+      message: /^threads is/,
+    });
   }
 });
 

@@ -155,7 +155,10 @@ fn few_contacts_of_a_fast_dense_gas_are_found_a_tick_late() {
             let overlapping = within(&world, 0.999);
             let events = world.contacts().unwrap();
             found += events.began.len();
-            late += (overlapping.iter().filter(|it| !events.touching.contains(it))).count();
+            late += (overlapping
+                .iter()
+                .filter(|it| !events.touching.contains(it)))
+            .count();
         }
         println!("{radii_a_tick} radii a tick: {late} of {found} contacts were late");
         assert!(late as f32 <= most_late * found as f32);

@@ -14,7 +14,10 @@ fn ranked(world: &World, measure: impl Fn(Circle) -> f32) -> Vec<(f32, BodyHandl
 
 fn reaching(world: &World, distance: impl Fn(Vec2) -> f32) -> Vec<BodyHandle> {
     let gaps = ranked(world, |it| (distance(it.center) - it.radius).max(0.0));
-    gaps.iter().filter(|it| it.0 == 0.0).map(|it| it.1).collect()
+    gaps.iter()
+        .filter(|it| it.0 == 0.0)
+        .map(|it| it.1)
+        .collect()
 }
 
 #[test]

@@ -32,15 +32,20 @@ fn every_scene_runs_with_any_number_of_bodies() {
 #[test]
 fn a_scene_lists_just_the_options_that_change_it_and_bears_both_ends_of_each() {
     for info in scenes() {
-        for spec in SceneOptions::specs().iter().filter(|it| it.name != "bodies") {
-            let (OptionKind::Number { min, max } | OptionKind::Integer { min, max }) = spec.kind else {
+        for spec in SceneOptions::specs()
+            .iter()
+            .filter(|it| it.name != "bodies")
+        {
+            let (OptionKind::Number { min, max } | OptionKind::Integer { min, max }) = spec.kind
+            else {
                 panic!("{} is not a number", spec.name);
             };
             let [low, high] = [min, max].map(|value| {
                 let mut options = SceneOptions::default();
                 options.bodies = 100;
                 options.set(spec.name, &OptionValue::Number(value)).unwrap();
-                let mut world = World::from_scene(info.scene, &options, Default::default()).unwrap();
+                let mut world =
+                    World::from_scene(info.scene, &options, Default::default()).unwrap();
                 run(&mut world, 60);
                 assert_sensible(&world);
                 (world.hash(), world.observers().len())
@@ -54,7 +59,8 @@ fn a_scene_lists_just_the_options_that_change_it_and_bears_both_ends_of_each() {
 #[test]
 fn changing_the_count_keeps_the_run_and_the_density() {
     let mut world = scene(Scene::Gas, 500);
-    let area_each = |world: &World| world.scene_view().size().element_product() / world.len() as f32;
+    let area_each =
+        |world: &World| world.scene_view().size().element_product() / world.len() as f32;
     let (mut options, before) = (*world.scene().unwrap().1, area_each(&world));
     for bodies in [3000, 200, 900] {
         run(&mut world, 10);
@@ -115,8 +121,14 @@ fn observers_count_who_enters_and_leaves() {
     let mut world = scene(Scene::Observers, 500);
     run(&mut world, 120);
     for observer in world.observers().to_vec() {
-        assert_eq!(observer.inside, world.query_circle(observer.circle).unwrap());
-        assert_eq!(observer.entered - observer.left, observer.inside.len() as u64);
+        assert_eq!(
+            observer.inside,
+            world.query_circle(observer.circle).unwrap()
+        );
+        assert_eq!(
+            observer.entered - observer.left,
+            observer.inside.len() as u64
+        );
         assert!(observer.left > 0);
     }
 }
@@ -125,7 +137,10 @@ fn observers_count_who_enters_and_leaves() {
 fn the_hourglass_and_the_drum_lose_no_grain() {
     for (name, seconds) in [(Scene::Hourglass, 30), (Scene::Drum, 10)] {
         let mut world = scene(name, 300);
-        let (vessel, height) = (world.colliders().next().unwrap(), world.scene_view().size().y);
+        let (vessel, height) = (
+            world.colliders().next().unwrap(),
+            world.scene_view().size().y,
+        );
         run(&mut world, 60 * seconds);
         assert_ne!(world.collider(vessel).unwrap().1.angle, 0.0);
         for disc in discs(&world) {

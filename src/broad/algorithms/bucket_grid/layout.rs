@@ -82,6 +82,11 @@ impl Layout {
     /// The cells that a box overlaps, before wrapping, and never more than once around the table.
     #[inline]
     pub fn span_of(&self, aabb: &Aabb) -> CellSpan {
+        self.once_around(self.cells_under(aabb))
+    }
+
+    #[inline]
+    fn cells_under(&self, aabb: &Aabb) -> CellSpan {
         let twice = |vector: Vec2| bytemuck::cast::<_, f32x4>([vector; 2]);
         let (low, high) = (self.limits.low.as_vec2(), self.limits.high.as_vec2());
         let exact = (bytemuck::cast::<_, f32x4>(*aabb) - twice(self.origin)) * twice(self.per_unit);
@@ -89,7 +94,11 @@ impl Layout {
         let cut = exact.fast_trunc_int();
         // A true comparison is −1, which rounds negative numbers down rather than towards 0.
         let floor = cut + bytemuck::cast::<_, i32x4>(exact.simd_lt(f32x4::from_i32x4(cut)));
-        let mut span: CellSpan = bytemuck::cast(floor);
+        bytemuck::cast(floor)
+    }
+
+    #[inline]
+    fn once_around(&self, mut span: CellSpan) -> CellSpan {
         if self.extent == GridExtent::Wrapping {
             span.high = span.high.min(span.low + self.table_size - 1);
         }
@@ -173,11 +182,14 @@ impl Admission {
         }
     }
 
-    /// Returns the span if there is room for it.
+    /// Returns the box's span if there is room for it.
     #[inline]
-    pub fn admit(&mut self, span: CellSpan) -> Option<CellSpan> {
+    pub fn admit(&mut self, layout: &Layout, aabb: &Aabb) -> Option<CellSpan> {
+        // Judged before wrapping, or every giant would fill the whole table.
+        let covered = layout.cells_under(aabb);
+        let span = layout.once_around(covered);
         let cells = span.area();
-        (cells <= MAX_CELLS_PER_BOX && self.entries + cells <= self.budget).then(|| {
+        (covered.area() <= MAX_CELLS_PER_BOX && self.entries + cells <= self.budget).then(|| {
             self.entries += cells;
             span
         })

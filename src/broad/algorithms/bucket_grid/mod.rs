@@ -66,7 +66,7 @@ impl Structure for RefilledGrid {
         self.spans.clear();
         memory::reserve(&mut self.spans, boxes.len())?;
         for (id, aabb) in (0..).zip(boxes) {
-            match admission.admit(layout.span_of(aabb)) {
+            match admission.admit(&layout, aabb) {
                 Some(span) => self.spans.push((id, span)),
                 None => memory::push(oversized, id)?,
             }

@@ -135,7 +135,7 @@ impl PersistentGrid {
         }
         let mut admission = Admission::new(boxes.len());
         for aabb in boxes {
-            admission.admit(wanted.span_of(aabb));
+            admission.admit(&wanted, aabb);
         }
         (self.layout, self.first_free) = (wanted, NONE);
         self.links.clear();
@@ -188,7 +188,7 @@ impl Structure for PersistentGrid {
 
         let (layout, mut admission) = (self.layout, Admission::new(boxes.len()));
         for (id, aabb) in (0..).zip(boxes) {
-            let span = admission.admit(layout.span_of(aabb));
+            let span = admission.admit(&layout, aabb);
             let resident = &mut self.residents[id as usize];
             resident.aabb = *aabb;
             if std::mem::replace(&mut resident.span, span) != span {
