@@ -34,6 +34,5 @@ pub use solver::CONTACT_SLOP;
 pub use world::{World, WorldOptions, WorldStats};
 
 #[cfg(feature = "lab")]
-#[allow(unused_imports)]
 pub(crate) use view::Slots;
 pub(crate) use {field::rotation, step::Script};

@@ -52,6 +52,10 @@ impl World {
         }
     }
 
+    pub(crate) fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
     pub(crate) fn slot_of(&self, body: BodyHandle) -> Result<usize> {
         self.bodies.slot(body)
     }

@@ -101,7 +101,8 @@ fn bullet_speed(set: &Set) -> f32 {
 fn shot(set: &mut Set, flown: f32) -> (Vec2, Vec2) {
     let turret = set.random.u32(..TURRETS.len() as u32) as usize;
     let arm = set.random.u32(..ARMS) as f32 * (TAU / ARMS as f32);
-    let turn = if turret % 2 == 0 { 5.0 } else { -5.0 } * (set.timer - flown) / set.height();
+    let turn =
+        if turret.is_multiple_of(2) { 5.0 } else { -5.0 } * (set.timer - flown) / set.height();
     let direction = rotation(arm + turn + 0.04 * set.signed());
     let [x, y] = TURRETS[turret];
     (

@@ -26,7 +26,6 @@ pub(crate) struct Grab {
 
 /// The range query of the rain's circle.
 pub(crate) struct PointerQuery<'a> {
-    pub circle: Circle,
     pub region: Aabb,
     /// How many boxes the query was compared with.
     pub tested: u64,
@@ -62,7 +61,6 @@ impl World {
         let mut searcher = broad.searcher()?;
         searcher.visit(region, |_, _| {})?;
         Ok(Some(PointerQuery {
-            circle,
             region,
             tested: searcher.tested(),
             candidates: broad.query(region)?,

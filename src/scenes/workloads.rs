@@ -102,7 +102,7 @@ impl Maker {
     fn make(&mut self, workload: Workload, index: usize) -> Aabb {
         use Workload::*;
         let (count, root) = (self.count, self.root);
-        let (odd, rare) = (index % 2 == 1, index % 1000 == 0);
+        let (odd, rare) = (index % 2 == 1, index.is_multiple_of(1000));
         match workload {
             Clustered => {
                 let sigma = (count / 32.0).sqrt() / 2.0;

@@ -112,7 +112,7 @@ test('out of memory, every algorithm and the world refuse and then work again', 
       world.addBodies(new Float32Array(3 * count).map((_, i) => (i % 3 ? 1 : 3 * first + i)));
       world.step(0.01);
     });
-    world.removeBodies(world.query(5, -9, Infinity, 9));
+    for (let body = 2; world.count > 2; body++) world.removeBody(body);
     world.step(0.01);
     report.world.push(...world.handles());
     console.log(JSON.stringify(report));`,

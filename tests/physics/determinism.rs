@@ -69,7 +69,7 @@ fn every_algorithm_and_lifetime_gives_every_scene_the_same_motion() {
     for &scene in Scene::ALL {
         let expected = hash(scene, 150, TICKS, with(Algorithm::Brute));
         for method in every_method() {
-            let found = hash(scene, 150, TICKS, method.clone());
+            let found = hash(scene, 150, TICKS, method);
             assert_eq!(found, expected, "{scene:?} on {method:?}");
         }
     }

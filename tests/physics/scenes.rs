@@ -41,8 +41,10 @@ fn a_scene_lists_just_the_options_that_change_it_and_bears_both_ends_of_each() {
                 panic!("{} is not a number", spec.name);
             };
             let [low, high] = [min, max].map(|value| {
-                let mut options = SceneOptions::default();
-                options.bodies = 100;
+                let mut options = SceneOptions {
+                    bodies: 100,
+                    ..SceneOptions::default()
+                };
                 options.set(spec.name, &OptionValue::Number(value)).unwrap();
                 let mut world =
                     World::from_scene(info.scene, &options, Default::default()).unwrap();

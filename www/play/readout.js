@@ -73,8 +73,9 @@ export function createReadout() {
      * @param {boolean} running
      */
     show({ counters, bodies }, fps, running) {
+      const possible = (bodies * (bodies - 1)) / 2;
       /** @type {Record<string, number | undefined>} */
-      const values = { possible: (bodies * (bodies - 1)) / 2, bodies, ...counters, fps };
+      const values = { possible, bodies, ...counters, fps, cellSize: undefined };
       for (const { name, count } of [...steps, ...figures]) count.set(values[name]);
       // On a linear scale all but the first bar would be too short to see.
       const full = Math.log1p(values.possible || 1);

@@ -91,6 +91,7 @@ impl SortedRuns {
         &self.runs
     }
 
+    #[cfg(feature = "lab")]
     pub fn columns(&self) -> &Columns {
         &self.columns
     }

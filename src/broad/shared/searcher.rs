@@ -70,6 +70,7 @@ impl Searcher<'_> {
     }
 
     /// How many boxes the queries of this searcher have been compared with.
+    #[cfg(feature = "lab")]
     pub(crate) fn tested(&self) -> u64 {
         self.scratch.findings.checked
     }

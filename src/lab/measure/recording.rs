@@ -179,7 +179,7 @@ impl Recording {
 
     /// A broad phase that holds the static boxes.
     pub(super) fn broad_phase(&self, options: &BroadPhaseOptions) -> Result<BroadPhase> {
-        let mut broad = BroadPhase::new(options.clone())?;
+        let mut broad = BroadPhase::new(*options)?;
         let statics = ..self.starts[0];
         if statics.end > 0 {
             broad.set_static(&self.boxes[statics], self.groups.get(statics))?;

@@ -93,9 +93,9 @@ impl Sweep {
         })?;
         let mut options = BroadPhaseOptions {
             cheats: Default::default(),
-            ..options.clone()
+            ..*options
         };
-        let mut runners = vec![Runner::new(options.clone(), Origin::Current)];
+        let mut runners = vec![Runner::new(options, Origin::Current)];
         options.adaptive_capacity = false;
         let mut values = match option {
             CELL_SIZE => cell_sizes(&recording),
@@ -103,7 +103,7 @@ impl Sweep {
         };
         values.retain(|&value| {
             let legal = options.set(option, &OptionValue::Number(value)).is_ok();
-            runners.extend(legal.then(|| Runner::new(options.clone(), Origin::Tuned)));
+            runners.extend(legal.then(|| Runner::new(options, Origin::Tuned)));
             legal
         });
         let heat = Heat::new(recording, runners, watch, effort);
@@ -118,7 +118,7 @@ impl Sweep {
     pub(super) fn improvement(&self) -> Option<BroadPhaseOptions> {
         let entries = self.heat.entries();
         let &(fastest, _) = by_speed(&entries).first()?;
-        (entries[0].rank != Some(1)).then(|| self.heat.runners[fastest].options.clone())
+        (entries[0].rank != Some(1)).then(|| self.heat.runners[fastest].options)
     }
 
     fn baseline_value(&self, outcome: &Outcome) -> Option<f64> {

@@ -200,7 +200,7 @@ impl Session {
         let findings = self.findings.as_ref();
         let verdict = findings.and_then(|findings| findings.verdict.as_ref());
         Report {
-            ticks: self.world.stats().ticks,
+            ticks: self.world.ticks(),
             bodies: self.world.len(),
             bounds: self.world.scene_view(),
             counters: findings.map(|findings| self.meter.averaged(findings.stats)),

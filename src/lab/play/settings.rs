@@ -220,7 +220,7 @@ impl Settings {
     /// The broad phase that runs: brute force while the switch is off.
     pub(super) fn running_broad_phase(&self) -> BroadPhaseOptions {
         if self.use_broad_phase {
-            return self.broad.clone();
+            return self.broad;
         }
         BroadPhaseOptions {
             algorithm: Algorithm::Brute,

@@ -130,6 +130,7 @@ impl Hand {
         self.pressed |= gesture == Gesture::Down;
         let brush = self.brush(at, settings);
         let reach = PICK_REACH * self.pixel;
+        let is_far = |last: Vec2| last.distance(at) > brush.radius / 2.0;
         match (settings.tool, gesture) {
             (_, Gesture::Up) => self.let_go(world),
             (Tool::Inspect, Gesture::Tap) => {
@@ -151,15 +152,10 @@ impl Hand {
                     self.let_go(world);
                 }
             }
-            (Tool::Carve, _) if self.pressed => {
-                // Each cut is one more part of the shape, so they are spaced out.
-                if self
-                    .last_cut
-                    .is_none_or(|last| last.distance(at) > brush.radius / 2.0)
-                {
-                    self.last_cut = Some(at);
-                    world.carve(brush)?;
-                }
+            // Each cut is one more part of the shape, so they are spaced out.
+            (Tool::Carve, _) if self.pressed && self.last_cut.is_none_or(is_far) => {
+                self.last_cut = Some(at);
+                world.carve(brush)?;
             }
             _ => {}
         }
