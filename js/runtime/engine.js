@@ -2,6 +2,7 @@
 
 import { refusal } from './errors.js';
 import { Exchange } from './exchange.js';
+import { nodeModule } from './node.js';
 
 /** @typedef {typeof import('../../dist/core/nearmiss.js')} Bindings what every build exports */
 /** @typedef {InstanceType<Bindings['RawBroadPhase' | 'RawBoxIndex' | 'RawWorld']>} RawSearchable */
@@ -34,13 +35,6 @@ export function engine() {
 export function useEngine(loaded) {
   current = loaded;
 }
-
-/**
- * One of Node's modules, or `undefined` elsewhere. Unlike an import, bundlers leave this alone.
- * @type {NodeJS.Process['getBuiltinModule']}
- */
-export const nodeModule = (/** @type {string} */ name) =>
-  /** @type {any} */ (globalThis.process?.getBuiltinModule?.(name));
 
 /** @param {WasmSource} source */
 async function open(source) {

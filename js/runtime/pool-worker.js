@@ -1,7 +1,7 @@
 // One thread of the pool: joins the shared memory, says so, and then belongs to rayon.
 
 import * as glue from '../../dist/threads/nearmiss.js';
-import { nodeModule } from './engine.js';
+import { nodeModule } from './node.js';
 
 /** @type {any} Node's port and a browser's worker scope share the two members used here. */
 const parent = nodeModule('node:worker_threads')?.parentPort ?? globalThis;

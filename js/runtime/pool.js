@@ -1,6 +1,7 @@
 // Loads the threaded build and starts its pool of workers, in a browser's worker or in Node.
 
-import { instantiate, nodeModule, once } from './engine.js';
+import { instantiate, once } from './engine.js';
+import { nodeModule } from './node.js';
 import { refusal } from './errors.js';
 
 /** @typedef {typeof import('../../dist/lab/nearmiss.js')} LabBindings */

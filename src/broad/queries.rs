@@ -81,7 +81,7 @@ impl BroadPhase {
 
     /// The first box along a ray, ties to the lower index.
     pub fn raycast(&mut self, ray: Ray) -> Result<Option<RayHit>> {
-        (self.searcher()?).raycast_by(ray, |_, aabb| ray.distance_to(aabb))
+        self.searcher()?.raycast(ray)
     }
 
     /// Answers many queries into `batch`. After an error it holds the answers before the bad one.

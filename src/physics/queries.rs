@@ -46,12 +46,12 @@ impl World {
     }
 
     /// The `k` bodies whose rims are nearest to a point, nearest first. Those that hold the point
-    /// are at distance 0.
+    /// are at distance 0, and ties go to the lower handle.
     pub fn nearest(&mut self, point: Vec2, k: usize) -> Result<&[BodyHandle]> {
         self.answer(Query::Nearest { point, k })
     }
 
-    /// The first body along a ray.
+    /// The first body along a ray, ties to the lower handle.
     pub fn raycast(&mut self, ray: Ray) -> Result<Option<BodyHit>> {
         self.query_broad_phase()?;
         cast(&mut self.lookup.broad.searcher()?, &self.bodies, ray)
@@ -149,13 +149,12 @@ impl World {
                 collect(Aabb::new(point, point), &|disc| to_rim(disc, point) <= 0.0)?;
             }
             Query::Nearest { point, k } => {
-                let distance_squared = |slot, _: &Aabb| {
+                let rank = |slot, _: &Aabb| {
                     let distance = to_rim(disc(bodies, slot), point).max(0.0);
-                    distance * distance
+                    (distance * distance, bodies.handles[slot as usize].0)
                 };
-                searcher.nearest_by(point, k, distance_squared, &mut lookup.ranked)?;
-                let handle = |&(_, slot): &(f64, u32)| bodies.handles[slot as usize].0;
-                hits.extend(lookup.ranked.iter().map(handle));
+                searcher.nearest_by(point, k, rank, &mut lookup.ranked)?;
+                hits.extend(lookup.ranked.iter().map(|&(_, handle)| handle));
             }
             Query::Ray(ray) => hits.extend(cast(&mut searcher, bodies, ray)?.map(|hit| hit.body.0)),
         }
@@ -177,19 +176,20 @@ fn cast(searcher: &mut Searcher, bodies: &Bodies, ray: Ray) -> Result<Option<Bod
     ray.validate()?;
     let direction = ray.unit_direction();
     let hit = searcher.raycast_by(ray, |slot, _| {
-        let disc = disc(bodies, slot);
+        let (disc, handle) = (disc(bodies, slot), bodies.handles[slot as usize].0);
         if to_rim(disc, ray.origin) <= 0.0 {
-            return Some(0.0);
+            return Some((0.0, handle));
         }
         let offset = disc.center.as_dvec2() - ray.origin.as_dvec2();
         let (along, aside) = (offset.dot(direction), offset.perp_dot(direction));
         let radius = f64::from(disc.radius);
         // A miss makes the root NaN, which fails the comparison.
         let distance = along - (radius * radius - aside * aside).sqrt();
-        (along > 0.0 && distance <= f64::from(ray.max_distance)).then_some(distance.max(0.0))
+        (along > 0.0 && distance <= f64::from(ray.max_distance))
+            .then_some((distance.max(0.0), handle))
     })?;
     Ok(hit.map(|hit| BodyHit {
-        body: bodies.handles[hit.index as usize],
+        body: BodyHandle(hit.index),
         distance: hit.distance,
     }))
 }

@@ -9,7 +9,7 @@ const SPEED: f32 = 8.0;
 
 pub(super) const GAS: Recipe = Recipe {
     options: &["bodies", "seed", "size", "spread", "density", "speed"],
-    bodies: 2000,
+    bodies: 1000,
     max_bodies: 1_000_000,
     view: |options| view_filled(options, 0.1, WIDE),
     has_walls: true,

@@ -34,7 +34,8 @@ pub(crate) struct PointerQuery<'a> {
 }
 
 impl World {
-    fn pointer(&self) -> Option<(ColliderHandle, Circle)> {
+    /// The rain's circle.
+    pub(crate) fn pointer(&self) -> Option<(ColliderHandle, Circle)> {
         let set = self
             .set()
             .filter(|_| matches!(self.scene(), Some((Scene::Rain, _))))?;

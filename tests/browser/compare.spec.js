@@ -98,5 +98,6 @@ test('brute force on a huge crowd is shown as skipped, and Cancel ends the work'
   await expect(race.button(/^Export/)).toHaveCount(0);
   await expect.poll(() => measuringWorkers(page).length).toBe(0);
   await page.getByRole('tab', { name: 'Play' }).click();
+  await play.counted();
   await play.after(2);
 });

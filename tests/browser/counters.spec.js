@@ -122,8 +122,7 @@ test('Verify finds nothing wrong until a cheat is on, and then draws what is los
   await play.moreOptions();
   await play.hashAfter(40);
   const exact = await play.counters();
-  await page.locator('[name=bucketCap]').fill('1');
-  await page.keyboard.press('Enter');
+  await play.slider('Bucket cap').press('ArrowRight');
   const capped = await play.until((now) => now['verify.missed'] > 0);
   expect(capped.overlapping + capped['verify.missed']).toBe(exact.overlapping);
   expect((await play.inked('missed')).count).toBeGreaterThan(100);

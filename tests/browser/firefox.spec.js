@@ -37,7 +37,7 @@ test('the main flow runs in Firefox, on threads', async ({ baseURL }) => {
 
     await press('Cell size', 'Home');
     await expect.poll(() => counter('entries')).toBeGreaterThan(100_000);
-    await press('Use broad phase', 'Space');
+    await press('Use broad phase', ' ');
     await expect.poll(() => counter('checked')).toBe(12_497_500);
     await press('Bodies', 'Home');
     await expect.poll(() => counter('checked')).toBe(1);

@@ -6,12 +6,19 @@ use nearmiss::{
 };
 use std::{cell::Cell, rc::Rc};
 
-thread_local!(static READINGS: Cell<f64> = const { Cell::new(0.0) });
+thread_local! {
+    static READINGS: Cell<f64> = const { Cell::new(0.0) };
+    static PACE: Cell<f64> = const { Cell::new(0.0) };
+}
 
-/// Takes a step of `MS` at every reading, so that any stretch of work seems to last that long.
-fn stepping<const MS: u32>() -> Stopwatch {
-    let now = || READINGS.replace(READINGS.get() + f64::from(MS));
-    Stopwatch::new(Clock::new(now)).unwrap()
+/// A fine clock that then takes a step of `ms` at every reading, so that any stretch of work seems
+/// to last that long.
+fn stepping(ms: f64) -> Stopwatch {
+    PACE.set(1.0 / 64.0);
+    let now = || READINGS.replace(READINGS.get() + PACE.get());
+    let watch = Stopwatch::new(Clock::new(now)).unwrap();
+    PACE.set(ms);
+    watch
 }
 
 /// Real time, seen through a clock that ticks once a millisecond and runs twenty times too fast.
@@ -136,10 +143,7 @@ fn a_cheat_is_found_out_and_cannot_win() {
 
 #[test]
 fn a_run_that_takes_too_long_is_skipped_and_gets_no_time() {
-    thread_local!(static PACE: Cell<f64> = const { Cell::new(1.0) });
-    let now = || READINGS.replace(READINGS.get() + PACE.get());
-    let watch = Stopwatch::new(Clock::new(now)).unwrap();
-    let mut race = Race::new(recording(3), RaceOptions::default(), watch).unwrap();
+    let mut race = Race::new(recording(3), RaceOptions::default(), stepping(1.0)).unwrap();
     race.advance().unwrap();
     PACE.set(5000.0);
     let report = race.finish().unwrap();
@@ -160,7 +164,7 @@ fn equal_times_tie_and_a_tie_recommends_auto() {
             current: None,
             tune: true,
         },
-        stepping::<50>(),
+        stepping(50.0),
     )
     .unwrap();
     let mut last = 0.0;
@@ -245,7 +249,7 @@ fn odd_files_still_give_a_sweep_its_range() {
             algorithm: Algorithm::HashGrid,
             ..Default::default()
         };
-        let report = Sweep::new(Rc::new(recording), &options, stepping::<20>())
+        let report = Sweep::new(Rc::new(recording), &options, stepping(20.0))
             .unwrap()
             .finish()
             .unwrap();
@@ -283,7 +287,7 @@ fn scaling_counts_brute_force_as_quadratic_and_puts_the_crossover_after_its_last
 fn every_scene_can_be_recorded_and_every_algorithm_is_exact_on_it() {
     for &scene in Scene::ALL {
         let recording = Rc::new(Recording::of_scene(&setup(scene, 60)).unwrap());
-        let mut race = Race::new(recording, RaceOptions::default(), stepping::<20>()).unwrap();
+        let mut race = Race::new(recording, RaceOptions::default(), stepping(20.0)).unwrap();
         let report = race.finish().unwrap();
         assert!(
             report.recording.frames > 1 && report.recording.boxes > 1,

@@ -130,7 +130,7 @@ fn a_body_falls_through_a_collider_that_is_masked_carved_or_removed() {
             group: Group::new(1, 2),
             ..ColliderOptions::default()
         };
-        let (shapes, smooth) = (vec![floor(), disc(xy(0.0, -1.0), 2.0)], 0.0);
+        let (shapes, smooth) = (vec![floor(), disc(xy(0.0, -1.0), 2.5)], 0.0);
         match change {
             0 => world.set_collider(collider, &masked),
             1 => world.set_collider_shape(collider, Shape::Subtraction { shapes, smooth }),

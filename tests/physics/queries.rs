@@ -53,10 +53,8 @@ fn every_query_sees_the_discs_where_they_are_now_on_every_algorithm() {
             }
 
             let rims = ranked(&world, |it| (it.center.distance(at) - it.radius).max(0.0));
-            let nearest = world.nearest(at, 5).unwrap().to_vec();
-            let rim_of = |body| rims.iter().find(|it| it.1 == body).unwrap().0;
-            let expected = rims[..5].iter().map(|it| it.0);
-            assert!(nearest.into_iter().map(rim_of).eq(expected));
+            let expected: Vec<_> = rims[..5].iter().map(|it| it.1).collect();
+            assert_eq!(world.nearest(at, 5).unwrap(), expected);
         }
     }
 }

@@ -10,6 +10,7 @@ import { MAX_BODIES, MIN_BODIES } from './store.js';
 
 /** The smallest cell on the slider, in body diameters. */
 const SMALLEST_CELL = 0.25;
+const CELL_HELP = 'Too small, and a body is in many cells. Too large, and a cell holds a crowd.';
 
 /** @param {Store} store */
 function bodiesSlider(store) {
@@ -56,7 +57,7 @@ function cellSlider(store) {
   field.help.append(reason, ' ', button);
 
   function explain() {
-    if (store.isActive('cellSize')) return store.declaration('cellSize').help;
+    if (store.isActive('cellSize')) return CELL_HELP;
     if (!store.settings.useBroadPhase) return 'There are no cells while the broad phase is off.';
     const chosen = report?.counters?.cellSize?.filter(Number.isFinite);
     if (!chosen?.length) return 'This algorithm has no cell size.';

@@ -35,10 +35,10 @@ export function createLoadChart() {
 
   function drawHistory() {
     const { width, height } = canvas;
-    const tallest = Math.max(
-      0.01,
-      ...history.map(([build, pairs, solve]) => build + pairs + solve),
-    );
+    const totals = history.map(([build, pairs, solve]) => build + pairs + solve);
+    // One slow tick, as the first is, may leave the chart rather than flatten it.
+    const [, second = 0] = totals.toSorted((a, b) => b - a);
+    const tallest = Math.max(0.01, second, totals.at(-1) ?? 0);
     const decade = 10 ** Math.floor(Math.log10(tallest));
     const top = decade * ([1, 2, 5].find((step) => step * decade >= tallest) ?? 10);
     setText(scale, `${formatNumber(top)} ms`);

@@ -10,6 +10,15 @@ export const MAX_BODIES = 200_000;
 /** More threads than this seldom repay their waking. */
 const DEFAULT_THREADS = Math.min(navigator.hardwareConcurrency || 1, 4);
 
+const MOST_NOTES = 10;
+
+/** @param {string[]} notes */
+function listed(notes) {
+  const rest = notes.length - MOST_NOTES;
+  const more = rest > 0 ? [`Other settings that were mended: ${rest}.`] : [];
+  return [...notes.slice(0, MOST_NOTES), ...more].join('\n');
+}
+
 /** Play's settings, always legal. Every change goes through `apply`. */
 export class Store {
   /** @type {Map<string, Declaration>} */
@@ -84,7 +93,7 @@ export class Store {
       this.#bodiesChosen = next.bodies !== scene.bodies;
     }
 
-    if (notes.length > 0) notify('settings', notes.slice(0, 6).join('\n'));
+    if (notes.length > 0) notify('settings', listed(notes));
     [this.settings, this.effects] = [next, effectsOf(next)];
     for (const listener of this.#listeners) listener();
   }

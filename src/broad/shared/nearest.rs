@@ -9,13 +9,13 @@ use glam::DVec2;
 const SLACK: f64 = 1.0 + 1e-12;
 
 impl Searcher<'_> {
-    /// Fills `ranked` with the `k` least `(distance_squared(name, box), name)`, in order. The
-    /// distance must be no less than that from `point` to the box.
+    /// Fills `ranked` with the `k` least `rank(name, box)`, in order: a squared distance, and a
+    /// number that breaks ties. The distance must be no less than that from `point` to the box.
     pub(crate) fn nearest_by(
         &mut self,
         point: Vec2,
         k: usize,
-        mut distance_squared: impl FnMut(u32, &Aabb) -> f64,
+        mut rank: impl FnMut(u32, &Aabb) -> (f64, u32),
         ranked: &mut Vec<(f64, u32)>,
     ) -> Result<()> {
         check_finite("the point", point)?;
@@ -31,9 +31,7 @@ impl Searcher<'_> {
         loop {
             let region = self.reach_of(point, radius);
             ranked.clear();
-            self.try_visit(region, |name, aabb| {
-                memory::push(ranked, (distance_squared(name, aabb), name))
-            })?;
+            self.try_visit(region, |name, aabb| memory::push(ranked, rank(name, aabb)))?;
             step *= if ranked.is_empty() { 4.0 } else { 2.0 };
             let kth = keep_least(ranked, k);
             if kth.is_some_and(|kth| kth <= radius) || region.contains(&self.bounds) {

@@ -10,12 +10,17 @@ const FARTHEST: f64 = 1e130;
 const FEW_BOXES: usize = 8;
 
 impl Searcher<'_> {
-    /// The box with the least `distance(name, box)`, ties to the lower name. The distance must be
-    /// that of a point on the ray within the box.
+    /// The first box along a ray, ties to the lower name.
+    pub(in crate::broad) fn raycast(&mut self, ray: Ray) -> Result<Option<RayHit>> {
+        self.raycast_by(ray, |name, aabb| Some((ray.distance_to(aabb)?, name)))
+    }
+
+    /// The least `rank(name, box)`: a distance, and a number that breaks ties and becomes the hit's
+    /// index. The distance must be that of a point on the ray within the box.
     pub(crate) fn raycast_by(
         &mut self,
         ray: Ray,
-        mut distance: impl FnMut(u32, &Aabb) -> Option<f64>,
+        mut rank: impl FnMut(u32, &Aabb) -> Option<(f64, u32)>,
     ) -> Result<Option<RayHit>> {
         ray.validate()?;
         let Some((mut start, leave)) = ray.span_in(&self.bounds).filter(|_| self.len > 0) else {
@@ -25,9 +30,9 @@ impl Searcher<'_> {
         let mut best: Option<RayHit> = None;
         loop {
             let (end, mut met) = (leave.min(start + length), 0);
-            self.visit(bounds_of_piece(&ray, start, end), |index, aabb| {
+            self.visit(bounds_of_piece(&ray, start, end), |name, aabb| {
                 met += 1;
-                if let Some(distance) = distance(index, aabb)
+                if let Some((distance, index)) = rank(name, aabb)
                     && best.is_none_or(|best| (distance, index) < (best.distance, best.index))
                 {
                     best = Some(RayHit { index, distance });

@@ -98,14 +98,14 @@ impl Searcher<'_> {
                 self.nearest_by(
                     point,
                     k,
-                    |_, aabb| aabb.distance_squared(point),
+                    |name, aabb| (aabb.distance_squared(point), name),
                     &mut ranked,
                 )?;
                 (ranked.iter()).try_for_each(|&(_, name)| memory::push(hits, name))?;
                 self.scratch.ranked = ranked;
             }
             Query::Ray(ray) => {
-                if let Some(hit) = self.raycast_by(ray, |_, aabb| ray.distance_to(aabb))? {
+                if let Some(hit) = self.raycast(ray)? {
                     memory::push(hits, hit.index)?;
                 }
             }

@@ -10,6 +10,9 @@ use crate::broad::Progress;
 use crate::{BroadPhase, BroadPhaseOptions, Pair, Result};
 use std::hint::black_box;
 
+/// Ends the warm-up even if the clock has stopped.
+const MOST_FRAMES: usize = 1 << 22;
+
 /// What an untimed pass over every frame found.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Check {
@@ -116,12 +119,13 @@ impl Timer {
         if ms < 4.0 * enough_ms {
             frames = pass_length(recording);
             ms = player.play(recording, frames, watch)?;
-            while ms < enough_ms {
+            while ms < enough_ms && frames < MOST_FRAMES {
                 frames *= 2;
                 ms = player.play(recording, frames, watch)?;
             }
         }
-        self.frames_per_sample = (frames as f64 * sample_ms / ms).ceil() as usize;
+        let wanted = (frames as f64 * sample_ms / ms).ceil() as usize;
+        self.frames_per_sample = wanted.clamp(1, MOST_FRAMES);
         Ok(())
     }
 

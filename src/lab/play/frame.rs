@@ -114,6 +114,7 @@ impl Session {
         if let Some(walls) = world.options().bounds {
             picture.surround(walls);
         }
+        scenery::tint_pointer_query(picture, world);
         canvas.shapes.draw(picture, world);
         scenery::draw_constraints(picture, world);
         if view.region.contains(&report.bounds) {

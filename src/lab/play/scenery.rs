@@ -113,6 +113,13 @@ pub(super) struct RangeCounts {
     candidates: usize,
 }
 
+/// The query's region, which lies under the circle.
+pub(super) fn tint_pointer_query(picture: &mut Picture, world: &World) {
+    if let Some((_, circle)) = world.pointer() {
+        picture.fill(circle.bounds(), Ink::Visited.shade(0.0));
+    }
+}
+
 pub(super) fn draw_pointer_query(
     picture: &mut Picture,
     world: &mut World,
@@ -121,7 +128,6 @@ pub(super) fn draw_pointer_query(
         return Ok(None);
     };
     let (region, tested, candidates) = (query.region, query.tested, query.candidates.to_vec());
-    picture.fill(region, Ink::Visited.shade(0.0));
     picture.frame(region, Ink::Visited);
     let slots = world.slots();
     for &slot in &candidates {

@@ -139,7 +139,9 @@ impl Block {
                 self.contacts.candidates.push(candidate);
             }
         }
-        (self.contacts).pack(context.discs, bodies, context.tick, motions)
+        (self.contacts).pack(context.discs, bodies, context.tick, motions)?;
+        self.contacts.part(context.discs, context.tick, motions);
+        Ok(())
     }
 
     fn find_touches(&mut self, motions: &mut Motions, context: &Context) -> Result<()> {

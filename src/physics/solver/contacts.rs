@@ -11,6 +11,7 @@ use super::{
     ledger::Touching,
     make_room,
     motion::{BLOCK, GROUND, Layout, Motion, Motions},
+    parting,
     survey::{Disc, columns},
     tick::PUSH_SPEED,
 };
@@ -119,6 +120,14 @@ impl ContactSet {
         Ok(())
     }
 
+    /// Starts the tick by shifting bodies out of deep overlaps.
+    pub fn part(&self, discs: &[Disc], tick: &Tick, motions: &mut Motions) {
+        if parting::push_apart(&self.batches, motions.motions) {
+            let slots = self.candidates.iter().flat_map(|it| [it.owner, it.other]);
+            parting::limit_speed(slots, self.layout, discs, tick, motions.motions);
+        }
+    }
+
     pub fn solve(&mut self, motions: &mut Motions, tick: &Tick, iteration: u32) {
         // However many passes there are, overlap is removed at one speed.
         let pushing = f32x4::splat(if iteration == 0 { PUSH_SHARE } else { 0.0 });
@@ -190,13 +199,13 @@ impl Batch {
         let tiny = self.radii * 1e-6;
         let coincident = (self.x.abs() + self.y.abs()).simd_lt(tiny).to_bitmask();
         if coincident != 0 {
-            self.part(coincident, slots, &bodies.handles);
+            self.break_ties(coincident, slots, &bodies.handles);
         }
     }
 
     /// Deals with the lanes whose centres coincide: the empty ones, and bodies on one spot.
     #[cold]
-    fn part(&mut self, lanes: u32, [a, b]: [[u32; 4]; 2], handles: &[BodyHandle]) {
+    fn break_ties(&mut self, lanes: u32, [a, b]: [[u32; 4]; 2], handles: &[BodyHandle]) {
         for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
             let radii = &mut self.radii.as_mut_array()[lane];
             if a[lane] == b[lane] {

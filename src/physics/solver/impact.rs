@@ -31,9 +31,7 @@ pub(super) fn resolve(batch: &mut Batch, lanes: u8, motions: &mut Motions, tick:
         };
         let change = bounce(velocity, normal, friction, restitution);
         for (index, share) in ends.into_iter().zip([-share, 1.0 - share]) {
-            motions.kick(index, change * share);
-            // The substep moves it at the new velocity throughout; this makes up for the time before.
-            motions.motions[index as usize].shift -= change * (share * time);
+            motions.kick_after(index, change * share, time);
         }
         batch.touched |= 1 << lane;
         batch.bounced |= 1 << lane;

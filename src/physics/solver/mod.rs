@@ -27,6 +27,7 @@ mod late;
 mod ledger;
 mod links;
 mod motion;
+mod parting;
 mod push_out;
 mod survey;
 mod tick;
@@ -152,6 +153,7 @@ impl Solver {
             self.seam.extend(&block.crossing)?;
         }
         self.seam.pack(&survey.discs, bodies, tick, &mut motions)?;
+        self.seam.part(&survey.discs, tick, &mut motions);
         links::warm_start(&self.seam_links, &mut motions);
         self.late.reset(bodies.len(), self.seam.len());
         self.times[Stage::Order] += watch.lap();

@@ -76,6 +76,14 @@ impl Motions<'_> {
         self.guesses[index as usize] += change;
     }
 
+    /// A kick that comes `time` into the substep.
+    #[inline]
+    pub fn kick_after(&mut self, index: u32, change: Vec2, time: f32) {
+        self.kick(index, change);
+        // The substep moves it at the new velocity throughout; this makes up for the time before.
+        self.motions[index as usize].shift -= change * time;
+    }
+
     /// Counts an impulse of the last tick into the supports of its two ends.
     #[inline]
     pub fn warm_start(&mut self, [a, b]: [u32; 2], share: f32, impulse: Vec2) {

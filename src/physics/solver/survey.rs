@@ -13,7 +13,7 @@ use crate::{
 use wide::f32x4;
 
 /// Two discs touch when their centres are at most `1 + CONTACT_SLOP` times their radii apart.
-pub const CONTACT_SLOP: f32 = 0.001;
+pub const CONTACT_SLOP: f32 = 0.01;
 /// What every box is padded by, in radii, so that a nudge needs no new pairs.
 const MARGIN: f32 = 0.1;
 /// Pairs sifted at a time, on the stack.

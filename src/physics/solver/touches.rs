@@ -1,7 +1,7 @@
 //! Friction and bounces between bodies and colliders.
 
 use super::{
-    Tick, append,
+    CONTACT_SLOP, Tick, append,
     block::Context,
     impact::{bounce, gripped},
     ledger::Touching,
@@ -17,7 +17,7 @@ use std::f32::consts::SQRT_2;
 /// stop bodies that are only passing by.
 pub(super) const NEAR: f32 = 0.05;
 /// A gap of this many radii counts as none: it is the rounding of a resting body's position.
-const RESTING_GAP: f32 = 2.0 * super::CONTACT_SLOP;
+const RESTING_GAP: f32 = 0.002;
 /// The second face is forgotten once the body is this many radii from where it met it.
 const FACE_RANGE: f32 = 0.25;
 
@@ -154,16 +154,15 @@ impl Touch {
                 let threshold = tick.rest_speed + face.impulse.dot(normal);
                 let may_bounce = self.restitution > 0.0 && !(was_bounced && tick.rest_speed > 0.0);
                 if may_bounce && along > 0.0 && -velocity.dot(normal) > threshold {
-                    motions.kick(
-                        index,
-                        bounce(velocity, normal, self.friction, self.restitution),
-                    );
+                    let change = bounce(velocity, normal, self.friction, self.restitution);
+                    let time = gap.max(0.0) / -velocity.dot(normal);
+                    motions.kick_after(index, change, time.min(tick.substep));
                     self.bounced = true;
                     continue;
                 }
                 let sideways = gripped(normal.perp_dot(wanted), self.friction * along);
                 impulse = normal * along + normal.perp() * sideways;
-                touches |= along > 0.0 || (free_gap == 0.0 && velocity.dot(normal) <= 0.0);
+                touches |= along > 0.0 || gap <= CONTACT_SLOP * self.radius;
             }
             motions.motions[index as usize].velocity += impulse - face.impulse;
             face.impulse = impulse;
