@@ -2,8 +2,8 @@
 
 use super::{
     Ledger, Stage, Tick, append,
-    colouring::Candidate,
     contacts::ContactSet,
+    dealing::Candidate,
     integrate,
     late::Escape,
     ledger::Page,
@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     Clock, Force, Result, Vec2,
-    physics::{bodies::Bodies, colliders::Colliders, limits::confine},
+    physics::{bodies::Bodies, colliders::Colliders},
 };
 
 /// How many radii a body may go beyond its padded box before it looks for new neighbours. Two that
@@ -36,14 +36,6 @@ pub(super) struct Context<'a> {
     pub ledger: &'a Ledger,
     pub tick: &'a Tick,
     pub clock: Clock,
-}
-
-impl Context<'_> {
-    /// An impulse of the last tick, as the start of this one's.
-    #[inline]
-    pub fn carried(&self, impulse: Vec2) -> Vec2 {
-        confine(impulse * self.tick.carry_over, Vec2::ZERO)
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -118,20 +110,20 @@ impl Block {
         self.contacts.reset(layout)?;
         self.crossing.clear();
         make_room(&mut self.contacts.candidates, self.page.pairs.len())?;
-        let mut last = [0; 2];
+        let (mut last, mut impulses) = ([0; 2], context.ledger.impulses());
         for (entry, &[owner, other]) in (0..).zip(&self.page.pairs) {
             // A cheating broad phase may report a pair twice.
             if std::mem::replace(&mut last, [owner, other]) == [owner, other] {
                 continue;
             }
-            let [a, b] = [owner, other].map(|slot| bodies.last_slots[slot as usize]);
+            let was = |slot: u32| bodies.last_slots[slot as usize];
+            let impulse = (impulses.as_mut()).and_then(|it| it.between(was(owner), was(other)));
             let candidate = Candidate {
                 owner,
                 other,
                 entry,
                 lane: 0,
-                impulse: (context.ledger.impulse(a, b))
-                    .map_or(Vec2::ZERO, |it| context.carried(it)),
+                impulse: impulse.unwrap_or_default(),
             };
             if (bodies.pinned as u32..layout.first).contains(&other) {
                 append(&mut self.crossing, candidate)?;

@@ -5,33 +5,37 @@
 //! of. The same visit moves overlapping discs apart, at a capped speed and with no change of velocity.
 
 use super::{
-    CONTACT_SLOP, Tick,
-    colouring::{Candidate, Palette},
+    Tick, append,
+    dealing::{Candidate, Four, deal},
     impact,
     ledger::Touching,
     make_room,
-    motion::{BLOCK, GROUND, Layout, Motion, Motions},
-    parting,
+    motion::{GROUND, Layout, Motion, Motions},
+    parting::{Parting, deep_lanes},
     survey::{Disc, columns},
-    tick::PUSH_SPEED,
 };
 use crate::{BodyHandle, Result, Vec2, physics::bodies::Bodies};
+use bytemuck::cast;
 use std::ops::Range;
 use wide::{f32x4, i32x4};
 
 /// Overlap that is left alone, as a share of the radii, so that resting contacts do not flicker.
 const REST_OVERLAP: f32 = 0.001;
+/// A gap of this share of the radii does not end a contact: it is the rounding of resting positions.
+const RESTING_GAP: f32 = 0.001;
 /// The share of an overlap that one visit removes.
 const PUSH_SHARE: f32 = 0.5;
-/// The seam pushes on top of the blocks, so it gets only this share of their speed.
-const SEAM_PUSH: f32 = 0.25;
+/// The fastest that one contact removes it, in radii a second.
+const PUSH_SPEED: f32 = 24.0;
+/// Centres that are within this share of the radii have no direction between them.
+const COINCIDENT: f32 = 1e-6;
 /// Discs that close by more than this share of their radii in a substep need their time of impact.
 const FAST: f32 = 0.25;
 
 /// Four pairs that share no moving body. Vectors point from `a` to `b`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Batch {
-    /// Slots while it is packed, then indices of the motions.
+    /// Indices of the motions.
     pub a: [u32; 4],
     pub b: [u32; 4],
     /// The offset between the centres at the start of the tick.
@@ -43,7 +47,7 @@ pub(super) struct Batch {
     pub share: f32x4,
     pub friction: f32x4,
     pub restitution: f32x4,
-    max_push: f32x4,
+    pub max_push: f32x4,
     impulse_x: f32x4,
     impulse_y: f32x4,
     /// A bit for each lane: it touched in this tick, touches now, bounced in the last visit.
@@ -59,7 +63,8 @@ pub(super) struct ContactSet {
     /// How many of the candidates are in batches.
     packed: usize,
     batches: Vec<Batch>,
-    palette: Palette,
+    has_deep_overlaps: bool,
+    parting: Parting,
     layout: Layout,
 }
 
@@ -68,7 +73,8 @@ impl ContactSet {
         self.candidates.clear();
         self.batches.clear();
         (self.packed, self.layout) = (0, layout);
-        self.palette.resize(layout)
+        self.has_deep_overlaps = false;
+        self.parting.reserve(layout)
     }
 
     pub fn len(&self) -> usize {
@@ -82,7 +88,7 @@ impl ContactSet {
         Ok(())
     }
 
-    /// Colours the candidates that are new since the last call, and packs them into batches.
+    /// Packs the candidates that are new since the last call into batches.
     pub fn pack(
         &mut self,
         discs: &[Disc],
@@ -90,41 +96,21 @@ impl ContactSet {
         tick: &Tick,
         motions: &mut Motions,
     ) -> Result<()> {
-        let (layout, first) = (self.layout, self.batches.len());
-        let candidates = &mut self.candidates[self.packed..];
-        let count = self.palette.deal(candidates, layout, first as u32 * 4)? as usize / 4;
-        make_room(&mut self.batches, count)
-            .inspect_err(|_| self.palette.wipe(candidates, layout))?;
-        // An empty lane pairs a body with itself.
-        let empty = Batch {
-            a: [layout.first; 4],
-            b: [layout.first; 4],
-            ..Batch::default()
-        };
-        self.batches.resize(count, empty);
-        for candidate in candidates.iter() {
-            let batch = &mut self.batches[candidate.lane as usize / 4];
-            let lane = candidate.lane as usize % 4;
-            (batch.a[lane], batch.b[lane]) = (candidate.owner, candidate.other);
-            batch.impulse_x.as_mut_array()[lane] = candidate.impulse.x;
-            batch.impulse_y.as_mut_array()[lane] = candidate.impulse.y;
-        }
-        let is_seam = layout.len as usize > BLOCK;
-        let push = PUSH_SPEED * tick.substep * if is_seam { SEAM_PUSH } else { 1.0 };
-        for batch in &mut self.batches[first..] {
-            batch.fill(discs, bodies, layout, &self.palette, push);
+        deal(&mut self.candidates[self.packed..], &mut |four| {
+            let batch = Batch::new(four, discs, bodies, self.layout, tick);
             batch.warm_start(motions);
-        }
-        self.palette.wipe(candidates, layout);
+            self.has_deep_overlaps |= deep_lanes(&batch) != 0;
+            append(&mut self.batches, batch)?;
+            Ok(self.batches.len() as u32 - 1)
+        })?;
         self.packed = self.candidates.len();
         Ok(())
     }
 
     /// Starts the tick by shifting bodies out of deep overlaps.
-    pub fn part(&self, discs: &[Disc], tick: &Tick, motions: &mut Motions) {
-        if parting::push_apart(&self.batches, motions.motions) {
-            let slots = self.candidates.iter().flat_map(|it| [it.owner, it.other]);
-            parting::limit_speed(slots, self.layout, discs, tick, motions.motions);
+    pub fn part(&mut self, discs: &[Disc], tick: &Tick, motions: &mut Motions) {
+        if self.has_deep_overlaps {
+            (self.parting).part(&mut self.batches, self.layout, discs, tick, motions.motions);
         }
     }
 
@@ -166,65 +152,53 @@ impl Batch {
     }
 
     /// Works out all that stays the same during the tick.
-    #[inline]
-    fn fill(
-        &mut self,
-        discs: &[Disc],
-        bodies: &Bodies,
-        layout: Layout,
-        palette: &Palette,
-        push: f32,
-    ) {
-        let slots = [self.a, self.b];
-        let [ax, ay, a_radius, _] = columns(discs, self.a);
-        let [bx, by, b_radius, _] = columns(discs, self.b);
-        let [a_weight, a_friction, a_bounce, _] = columns(&bodies.materials, self.a);
-        let [b_weight, b_friction, b_bounce, _] = columns(&bodies.materials, self.b);
-        (self.x, self.y, self.radii) = (bx - ax, by - ay, a_radius + b_radius);
-        self.share = a_weight / (a_weight + b_weight);
-        self.friction = (a_friction * b_friction).sqrt();
-        self.restitution = a_bounce.fast_max(b_bounce);
-        self.a = self.a.map(|slot| layout.index(slot));
-        self.b = self.b.map(|slot| layout.index(slot));
-
-        // A body's pairs share its speed limit, or a crowd on one spot would burst.
-        let busier = |lane: usize| {
-            palette
-                .pairs_of(self.a[lane])
-                .max(palette.pairs_of(self.b[lane]))
+    #[inline(always)]
+    fn new(four: &Four, discs: &[Disc], bodies: &Bodies, layout: Layout, tick: &Tick) -> Self {
+        let [ax, ay, a_radius, _] = columns(discs, four.owners);
+        let [bx, by, b_radius, _] = columns(discs, four.others);
+        let [a_weight, a_friction, a_bounce, _] = columns(&bodies.materials, four.owners);
+        let [b_weight, b_friction, b_bounce, _] = columns(&bodies.materials, four.others);
+        let [p, q, r, s] = four.impulses;
+        let carried = |last| tick.carried(f32x4::from_array(last));
+        let mut batch = Self {
+            a: layout.indices_of(four.owners),
+            b: layout.indices_of(four.others),
+            x: bx - ax,
+            y: by - ay,
+            radii: a_radius + b_radius,
+            share: a_weight / (a_weight + b_weight),
+            friction: (a_friction * b_friction).sqrt(),
+            restitution: a_bounce.fast_max(b_bounce),
+            max_push: a_radius.fast_min(b_radius) * (PUSH_SPEED * tick.substep),
+            impulse_x: carried([p.x, q.x, r.x, s.x]),
+            impulse_y: carried([p.y, q.y, r.y, s.y]),
+            ..Self::default()
         };
-        let pairs = i32x4::from_array(std::array::from_fn(|lane| busier(lane).max(1) as i32));
-        self.max_push = a_radius.fast_min(b_radius) * push / f32x4::from_i32x4(pairs);
-
-        let tiny = self.radii * 1e-6;
-        let coincident = (self.x.abs() + self.y.abs()).simd_lt(tiny).to_bitmask();
-        if coincident != 0 {
-            self.break_ties(coincident, slots, &bodies.handles);
+        let coincident = (batch.x.abs() + batch.y.abs()).simd_lt(batch.radii * COINCIDENT);
+        if coincident.any() {
+            let lanes = coincident.to_bitmask();
+            (batch.x, batch.y) = nudged(batch.x, batch.y, batch.radii, lanes, four, bodies);
         }
+        if four.is_single {
+            let first: f32x4 = cast([u32::MAX, 0, 0, 0]);
+            batch.a = [batch.a[0], GROUND, GROUND, GROUND];
+            batch.b = [batch.b[0], GROUND, GROUND, GROUND];
+            batch.radii = first.select(batch.radii, -f32x4::ONE);
+            batch.impulse_x &= first;
+            batch.impulse_y &= first;
+        }
+        batch
     }
 
-    /// Deals with the lanes whose centres coincide: the empty ones, and bodies on one spot.
-    #[cold]
-    fn break_ties(&mut self, lanes: u32, [a, b]: [[u32; 4]; 2], handles: &[BodyHandle]) {
-        for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
-            let radii = &mut self.radii.as_mut_array()[lane];
-            if a[lane] == b[lane] {
-                (self.a[lane], self.b[lane], *radii) = (GROUND, GROUND, -1.0);
-                continue;
-            }
-            let [from, to] = [a, b].map(|slots| scatter(handles[slots[lane] as usize]));
-            let offset = (to - from).normalize_or(Vec2::X) * (*radii * 1e-6);
-            self.x.as_mut_array()[lane] = offset.x;
-            self.y.as_mut_array()[lane] = offset.y;
-        }
-    }
-
-    #[inline]
+    #[inline(always)]
     fn warm_start(&self, motions: &mut Motions) {
         if (self.impulse_x.simd_ne(f32x4::ZERO) | self.impulse_y.simd_ne(f32x4::ZERO)).any() {
-            for lane in 0..4 {
-                let share = self.share.as_array()[lane];
-                motions.warm_start([self.a[lane], self.b[lane]], share, self.impulse(lane));
+            let (x, y) = (self.impulse_x * self.share, self.impulse_y * self.share);
+            let changes = f32x4::transpose([-x, -y, self.impulse_x - x, self.impulse_y - y]);
+            for (lane, change) in changes.into_iter().enumerate() {
+                let ends = [self.a[lane], self.b[lane]].map(|index| index as usize);
+                let sums = cast::<_, f32x4>(ends.map(|end| motions.supports[end])) + change;
+                [motions.supports[ends[0]], motions.supports[ends[1]]] = cast(sums);
             }
         }
     }
@@ -255,7 +229,7 @@ impl Batch {
         let mut push = (overlap * pushing).fast_min(self.max_push).fast_max(zero);
 
         let pressed = normal.simd_gt(zero);
-        let mut touching = (pressed | gap.simd_le(self.radii * CONTACT_SLOP)).to_bitmask() as u8;
+        let mut touching = (pressed | gap.simd_le(self.radii * RESTING_GAP)).to_bitmask() as u8;
         let fast = self.radii * (FAST * tick.per_substep);
         let bouncy = self.restitution.simd_gt(zero);
         let threshold = bouncy.select(f32x4::splat(tick.rest_speed), fast);
@@ -270,7 +244,7 @@ impl Batch {
                 impacts &= !bounced;
             }
             let bits = i32x4::splat(impacts.into()) & i32x4::from_array([1, 2, 4, 8]);
-            let keep: f32x4 = bytemuck::cast(bits.simd_eq(i32x4::ZERO));
+            let keep: f32x4 = cast(bits.simd_eq(i32x4::ZERO));
             impulse_x = keep.select(impulse_x, self.impulse_x);
             impulse_y = keep.select(impulse_y, self.impulse_y);
             push &= keep;
@@ -293,6 +267,25 @@ impl Batch {
         }
         impacts
     }
+}
+
+/// Gives the `lanes` whose centres coincide a direction to part in.
+#[cold]
+fn nudged(
+    mut x: f32x4,
+    mut y: f32x4,
+    radii: f32x4,
+    lanes: u32,
+    four: &Four,
+    bodies: &Bodies,
+) -> (f32x4, f32x4) {
+    for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
+        let [from, to] =
+            [four.owners, four.others].map(|slots| scatter(bodies.handles[slots[lane] as usize]));
+        let offset = (to - from).normalize_or(Vec2::X) * (radii.as_array()[lane] * COINCIDENT);
+        (x.as_mut_array()[lane], y.as_mut_array()[lane]) = offset.into();
+    }
+    (x, y)
 }
 
 /// A point that stands for a body. Bodies on one spot part as if they had been at these points.

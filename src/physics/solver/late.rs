@@ -3,7 +3,7 @@
 //! Without them, a body that is hit hard would fly through the neighbour behind it. The broad phase
 //! is asked about the rest of its path. An explosion could ask without end, so each tick has a budget.
 
-use super::{Survey, append, colouring::Candidate};
+use super::{Survey, append, dealing::Candidate};
 use crate::{Aabb, Result, Vec2, physics::bodies::Bodies};
 
 /// A body that has gone further than the tick allowed for.

@@ -2,7 +2,7 @@
 //! starts it, and whether it touched, from which events are read.
 
 use super::{
-    colouring::Candidate,
+    dealing::Candidate,
     make_room,
     motion::{BLOCK, Layout},
     refill,
@@ -43,6 +43,8 @@ pub(super) struct Page {
     outcomes: Vec<(Vec2, Touching)>,
     /// In ascending order of slot, then collider.
     pub touches: Vec<Touch>,
+    /// Whether any pair has an impulse.
+    is_loaded: bool,
 }
 
 impl Page {
@@ -69,12 +71,14 @@ impl Page {
             }
         }
         sort_rows(pairs, longest);
+        self.is_loaded = false;
         Ok(())
     }
 
     #[inline]
     pub fn record(&mut self, candidate: &Candidate, impulse: Vec2, touching: Touching) {
         self.outcomes[candidate.entry as usize] = (impulse, touching);
+        self.is_loaded |= impulse != Vec2::ZERO;
     }
 }
 
@@ -138,18 +142,13 @@ impl Ledger {
         Some((self.pages.get(offset / BLOCK)?, offset % BLOCK))
     }
 
-    /// The last impulse between the bodies that then had these slots, as `a` against `b`.
-    #[inline]
-    pub(super) fn impulse(&self, a: u32, b: u32) -> Option<Vec2> {
-        let (page, row) = self.row(a.max(b))?;
-        let &[start, end] = page.starts.get(row..)?.first_chunk()?;
-        let (pairs, other) = (&page.pairs[start as usize..end as usize], a.min(b));
-        let place = match pairs.len() {
-            0..16 => pairs.iter().position(|pair| pair[1] == other)?,
-            _ => pairs.binary_search_by_key(&other, |pair| pair[1]).ok()?,
-        };
-        let (impulse, _) = page.outcomes[start as usize + place];
-        Some(if a > b { impulse } else { -impulse })
+    /// A reader of the last impulses, unless all were zero, as in a gas.
+    pub(super) fn impulses(&self) -> Option<Impulses<'_>> {
+        (self.pages.iter().any(|page| page.is_loaded)).then_some(Impulses {
+            ledger: self,
+            pairs: &[],
+            outcomes: &[],
+        })
     }
 
     /// The last touch between a collider and the body that then had this slot.
@@ -185,5 +184,45 @@ impl Ledger {
                 touch.touching,
             )
         })
+    }
+}
+
+/// Looks up pairs in a ledger. They mostly come in last tick's order, so it tries the next one first.
+pub(super) struct Impulses<'a> {
+    ledger: &'a Ledger,
+    /// What follows the last pair that was found, in its page.
+    pairs: &'a [Pair],
+    outcomes: &'a [(Vec2, Touching)],
+}
+
+impl Impulses<'_> {
+    /// The last impulse between the bodies that then had these slots, as `a` against `b`.
+    #[inline(always)]
+    pub fn between(&mut self, a: u32, b: u32) -> Option<Vec2> {
+        if self.pairs.first() == Some(&[a, b]) {
+            return self.take();
+        }
+        self.seek([a.max(b), a.min(b)])?;
+        self.take().map(|it| if a > b { it } else { -it })
+    }
+
+    #[inline(always)]
+    fn take(&mut self) -> Option<Vec2> {
+        self.pairs.split_off_first()?;
+        self.outcomes.split_off_first().map(|outcome| outcome.0)
+    }
+
+    #[inline(always)]
+    fn seek(&mut self, [owner, other]: Pair) -> Option<()> {
+        let (page, row) = self.ledger.row(owner)?;
+        let &[start, end] = page.starts.get(row..)?.first_chunk()?;
+        let pairs = &page.pairs[start as usize..end as usize];
+        let place = start as usize
+            + match pairs.len() {
+                0..16 => pairs.iter().position(|pair| pair[1] == other)?,
+                _ => pairs.binary_search_by_key(&other, |pair| pair[1]).ok()?,
+            };
+        (self.pairs, self.outcomes) = (&page.pairs[place..], &page.outcomes[place..]);
+        Some(())
     }
 }

@@ -19,8 +19,8 @@
 //! neither the threads nor the broad phase can change a bit of the result.
 
 mod block;
-mod colouring;
 mod contacts;
+mod dealing;
 mod impact;
 mod integrate;
 mod late;

@@ -8,6 +8,8 @@
 //! lane, so the kernels need no special case and no two threads share an item.
 
 use crate::{Result, Vec2, memory, physics::bodies::Bodies};
+use bytemuck::cast;
+use wide::i32x4;
 
 /// Bodies in a block. Their motions fill 32 KB, and about one pair in twenty crosses its rim.
 pub(super) const BLOCK: usize = 2048;
@@ -136,11 +138,20 @@ impl Layout {
         (slot - self.first) as usize / BLOCK
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn indices_of(self, slots: [u32; 4]) -> [u32; 4] {
+        let offsets = cast::<_, i32x4>(slots) - i32x4::splat(self.first as i32);
+        let spares = (offsets >> BLOCK.ilog2()) << (STRIDE - BLOCK).ilog2();
+        let is_pinned = offsets.simd_lt(i32x4::ZERO);
+        cast(is_pinned.select(i32x4::splat(GROUND as i32), offsets + spares))
+    }
+
     pub fn index(self, slot: u32) -> u32 {
-        match slot.checked_sub(self.first) {
-            Some(offset) => offset + offset / BLOCK as u32 * (STRIDE - BLOCK) as u32,
-            None => GROUND,
-        }
+        self.indices_of([slot; 4])[0]
+    }
+
+    /// The slot at an index that is not the ground's.
+    pub fn slot(self, index: u32) -> u32 {
+        self.first + index - index / STRIDE as u32 * (STRIDE - BLOCK) as u32
     }
 }

@@ -7,51 +7,93 @@
 use super::{
     Tick,
     contacts::Batch,
-    motion::{Layout, Motion},
+    motion::{GROUND, Layout, Motion},
     survey::Disc,
 };
-use crate::Vec2;
+use crate::{Result, Vec2, memory};
+use wide::f32x4;
 
-/// Only what is over this share of the radii counts, so that a pile at rest never comes here.
-const DEEP: f32 = 0.01;
-/// The share of that which a tick removes. With more, six neighbours would overshoot.
+/// An overlap of this share of the radii is deep. A pile at rest has none.
+const DEEP: f32 = 0.1;
+/// The share of the excess that a tick removes. With more, six neighbours would overshoot.
 const SHARE: f32 = 0.5;
 /// The cap, in radii a second, and in radii for a long tick.
 const SPEED: f32 = 10.0;
 const LONGEST: f32 = 0.25;
 
-/// Adds each deep overlap to the shifts of its two bodies. Returns whether there was one.
-pub(super) fn push_apart(batches: &[Batch], motions: &mut [Motion]) -> bool {
-    let mut any = false;
-    for batch in batches {
-        let distance = (batch.x * batch.x + batch.y * batch.y).sqrt();
-        let depth = batch.radii * (1.0 - DEEP) - distance;
-        let mut lanes = depth.simd_gt(wide::f32x4::ZERO).to_bitmask();
-        any |= lanes != 0;
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize;
-            let [x, y, depth, share] =
-                [batch.x, batch.y, depth, batch.share].map(|it| it.as_array()[lane]);
-            let push = Vec2::new(x, y).normalize_or_zero() * (SHARE * depth);
-            motions[batch.a[lane] as usize].shift -= push * share;
-            motions[batch.b[lane] as usize].shift += push * (1.0 - share);
-            lanes &= lanes - 1;
-        }
-    }
-    any
+/// A bit for each lane that overlaps deeply at the start of the tick.
+#[inline(always)]
+pub(super) fn deep_lanes(batch: &Batch) -> u8 {
+    let near = batch.radii * (1.0 - DEEP);
+    let distance_squared = batch.x * batch.x + batch.y * batch.y;
+    distance_squared.simd_lt(near * near.abs()).to_bitmask() as u8
 }
 
-/// Caps the shifts of the bodies in these slots.
-pub(super) fn limit_speed(
-    slots: impl Iterator<Item = u32>,
-    layout: Layout,
-    discs: &[Disc],
-    tick: &Tick,
-    motions: &mut [Motion],
-) {
-    let radii = (SPEED * tick.seconds).min(LONGEST);
-    for slot in slots {
-        let shift = &mut motions[layout.index(slot) as usize].shift;
-        *shift = shift.clamp_length_max(radii * discs[slot as usize].radius);
+#[derive(Default)]
+pub(super) struct Parting {
+    /// For each index of the motions, its deep overlaps. All are 0 between uses.
+    overlaps: Vec<u32>,
+    /// The indices that have any.
+    crowded: Vec<u32>,
+}
+
+impl Parting {
+    pub fn reserve(&mut self, layout: Layout) -> Result<()> {
+        memory::resize(&mut self.overlaps, layout.indices(), 0)?;
+        memory::reserve(&mut self.crowded, layout.indices())
+    }
+
+    /// Shifts the bodies that overlap deeply.
+    pub fn part(
+        &mut self,
+        batches: &mut [Batch],
+        layout: Layout,
+        discs: &[Disc],
+        tick: &Tick,
+        motions: &mut [Motion],
+    ) {
+        for batch in batches.iter_mut() {
+            let lanes = deep_lanes(batch);
+            if lanes != 0 {
+                batch.touched |= lanes;
+                self.push_apart(batch, lanes, motions);
+            }
+        }
+        if (self.crowded.iter()).any(|&index| self.overlaps[index as usize] > 2) {
+            batches.iter_mut().for_each(|batch| self.calm(batch));
+        }
+        let radii = (SPEED * tick.seconds).min(LONGEST);
+        for index in self.crowded.drain(..) {
+            let (radius, index) = (discs[layout.slot(index) as usize].radius, index as usize);
+            motions[index].shift = motions[index].shift.clamp_length_max(radii * radius);
+            self.overlaps[index] = 0;
+        }
+    }
+
+    fn push_apart(&mut self, batch: &Batch, lanes: u8, motions: &mut [Motion]) {
+        for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
+            let [x, y, radii, share] =
+                [&batch.x, &batch.y, &batch.radii, &batch.share].map(|it| it.as_array()[lane]);
+            let offset = Vec2::new(x, y);
+            let push = (offset.normalize_or_zero() * (radii * (1.0 - DEEP)) - offset) * SHARE;
+            for (index, share) in [(batch.a[lane], -share), (batch.b[lane], 1.0 - share)] {
+                if index != GROUND {
+                    motions[index as usize].shift += push * share;
+                    self.overlaps[index as usize] += 1;
+                    if self.overlaps[index as usize] == 1 {
+                        self.crowded.push(index);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Makes the many contacts of a body in a crowd share their speed, or the crowd would burst.
+    fn calm(&self, batch: &mut Batch) {
+        let busier = |lane: usize| {
+            let [a, b] = [batch.a, batch.b].map(|ends| self.overlaps[ends[lane] as usize]);
+            a.max(b).max(1) as f32
+        };
+        batch.max_push /= f32x4::from_array(std::array::from_fn(busier));
     }
 }

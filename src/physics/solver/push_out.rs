@@ -5,11 +5,12 @@ use super::{
     block::Context,
     ledger::Touching,
     motion::{Layout, Motions},
-    tick::PUSH_SPEED,
     touches::{NEAR, Touch},
 };
 use crate::{Shape, Vec2, physics::field::Sample};
 
+/// How fast a body leaves a collider that it began in, in radii a second: soon over, yet no explosion.
+const PUSH_SPEED: f32 = 15.0;
 /// A path is stopped where it would go this many radii too deep. Anything less is only pushed out.
 const TOO_DEEP: f32 = 0.5;
 /// The least step along a path, in radii. With `TOO_DEEP`, it keeps the centre out of the solid.

@@ -1,11 +1,9 @@
 //! The constants of one tick, and the time that its stages take.
 
 use super::Solver;
-use crate::{Clock, Force, Vec2, WorldOptions};
+use crate::{Clock, Force, Vec2, WorldOptions, physics::limits::MAX_MAGNITUDE};
 use std::ops::{Index, IndexMut};
-
-/// How fast overlap is removed, in radii a second: soon over, yet nothing seems to explode.
-pub(super) const PUSH_SPEED: f32 = 15.0;
+use wide::f32x4;
 
 pub(crate) struct Tick {
     pub seconds: f32,
@@ -44,6 +42,13 @@ impl Tick {
             carry_over: (substep / solver.last_substep).min(4.0),
             settled: 1.0 / (1.0 + options.settling * seconds),
         }
+    }
+
+    /// Impulses of the last tick, as the start of this one's. One that has overflowed is dropped.
+    #[inline(always)]
+    pub fn carried(&self, impulses: f32x4) -> f32x4 {
+        let scaled = impulses * self.carry_over;
+        scaled & scaled.abs().simd_le(f32x4::splat(MAX_MAGNITUDE))
     }
 
     /// The seconds from the tick's start to that of a substep.

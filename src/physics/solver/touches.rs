@@ -1,7 +1,7 @@
 //! Friction and bounces between bodies and colliders.
 
 use super::{
-    CONTACT_SLOP, Tick, append,
+    Tick, append,
     block::Context,
     impact::{bounce, gripped},
     ledger::Touching,
@@ -11,6 +11,7 @@ use crate::{
     Aabb, ColliderHandle, Result, Vec2,
     physics::colliders::{Collider, Colliders},
 };
+use bytemuck::cast;
 use std::f32::consts::SQRT_2;
 
 /// A surface acts on a body's velocity from this many radii away. From further off it would also
@@ -113,10 +114,11 @@ impl Touch {
             return Vec2::ZERO;
         };
         let normal = self.faces[0].normal;
-        self.faces = last.faces.map(|face| Face {
-            impulse: context.carried(face.impulse),
-            ..face
-        });
+        self.faces = last.faces;
+        let impulses = context
+            .tick
+            .carried(cast(last.faces.map(|face| face.impulse)));
+        [self.faces[0].impulse, self.faces[1].impulse] = cast(impulses);
         self.meet(normal);
         self.faces[0].impulse + self.faces[1].impulse
     }
@@ -162,7 +164,7 @@ impl Touch {
                 }
                 let sideways = gripped(normal.perp_dot(wanted), self.friction * along);
                 impulse = normal * along + normal.perp() * sideways;
-                touches |= along > 0.0 || gap <= CONTACT_SLOP * self.radius;
+                touches |= along > 0.0 || (free_gap == 0.0 && velocity.dot(normal) <= 0.0);
             }
             motions.motions[index as usize].velocity += impulse - face.impulse;
             face.impulse = impulse;

@@ -1,0 +1,110 @@
+//! Deals pairs into fours that share no body, so that each four can be solved in one instruction.
+//!
+//! ```text
+//! sorted pairs   │ a a a a │ b b b b │ c c c c │ d d d d │
+//! fours            a b c d,  a b c d,  …
+//! ```
+//!
+//! Slots are in spatial order, so pairs from different quarters of the list lie far apart and hardly
+//! ever share a body. That makes a colouring needless: a four that does is solved one by one.
+
+use crate::{Result, Vec2};
+use wide::u32x4;
+
+/// Each round takes every sixteenth four. In their own order, corrections would run through a pile
+/// like a wave and keep it shaking, and each would have to wait for the one before.
+const ROUNDS: [usize; 16] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
+
+/// A pair of bodies that may meet in this tick.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    /// The higher slot, and the lower.
+    pub owner: u32,
+    pub other: u32,
+    /// Its place in its owner's page of the ledger.
+    pub entry: u32,
+    /// Its place among the lanes of all batches.
+    pub lane: u32,
+    /// The impulse that it ended the last tick with.
+    pub impulse: Vec2,
+}
+
+/// Four candidates, side by side.
+pub(super) struct Four {
+    pub owners: [u32; 4],
+    pub others: [u32; 4],
+    pub impulses: [Vec2; 4],
+    /// Whether it is one candidate four times over, of which only the first lane counts.
+    pub is_single: bool,
+}
+
+impl Four {
+    #[inline(always)]
+    fn at(candidates: &[Candidate], places: [usize; 4], is_single: bool) -> Self {
+        let [a, b, c, d] = places;
+        let [a, b, c, d] = [
+            &candidates[a],
+            &candidates[b],
+            &candidates[c],
+            &candidates[d],
+        ];
+        Self {
+            owners: [a.owner, b.owner, c.owner, d.owner],
+            others: [a.other, b.other, c.other, d.other],
+            impulses: [a.impulse, b.impulse, c.impulse, d.impulse],
+            is_single,
+        }
+    }
+
+    #[inline(always)]
+    fn shares_a_body(&self) -> bool {
+        let turned = |[a, b, c, d]: [u32; 4]| [[b, c, d, a], [c, d, a, b], [d, a, b, c]];
+        let meets = |own: [u32; 4], other| u32x4::from_array(own).simd_eq(u32x4::from_array(other));
+        let (owners, others) = (turned(self.owners), turned(self.others));
+        let alike = meets(self.owners, owners[0])
+            | meets(self.owners, owners[1])
+            | meets(self.others, others[0])
+            | meets(self.others, others[1]);
+        let across = meets(self.owners, others[0])
+            | meets(self.owners, others[1])
+            | meets(self.owners, others[2]);
+        (alike | across).any()
+    }
+}
+
+/// Hands every candidate to `pack`, which returns the number of the batch that it made.
+#[inline]
+pub(super) fn deal(
+    candidates: &mut [Candidate],
+    pack: &mut dyn FnMut(&Four) -> Result<u32>,
+) -> Result<()> {
+    let quarter = candidates.len() / 4;
+    for round in ROUNDS {
+        for first in (round..quarter).step_by(ROUNDS.len()) {
+            let places = [0, 1, 2, 3].map(|lane| first + lane * quarter);
+            let four = Four::at(candidates, places, false);
+            if four.shares_a_body() {
+                deal_singly(candidates, &places, pack)?;
+                continue;
+            }
+            let batch = pack(&four)?;
+            for (lane, place) in (4 * batch..).zip(places) {
+                candidates[place].lane = lane;
+            }
+        }
+    }
+    let rest = &mut candidates[4 * quarter..];
+    deal_singly(rest, &[0, 1, 2][..rest.len()], pack)
+}
+
+#[inline(never)]
+fn deal_singly(
+    candidates: &mut [Candidate],
+    places: &[usize],
+    pack: &mut dyn FnMut(&Four) -> Result<u32>,
+) -> Result<()> {
+    for &place in places {
+        candidates[place].lane = 4 * pack(&Four::at(candidates, [place; 4], true))?;
+    }
+    Ok(())
+}
