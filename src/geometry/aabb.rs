@@ -1,5 +1,6 @@
 use crate::{Error, Result, Vec2};
 use glam::DVec2;
+use wide::f32x4;
 
 /// An axis-aligned box, laid out as `minX, minY, maxX, maxY`.
 ///
@@ -61,19 +62,15 @@ impl Aabb {
     /// Whether the boxes share a point.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (self.min.x <= other.max.x)
-            & (other.min.x <= self.max.x)
-            & (self.min.y <= other.max.y)
-            & (other.min.y <= self.max.y)
+        self.contains(&Self::new(other.max, other.min))
     }
 
     /// Whether `other` lies wholly within this box.
     #[inline]
     pub fn contains(&self, other: &Self) -> bool {
-        (self.min.x <= other.min.x)
-            & (other.max.x <= self.max.x)
-            & (self.min.y <= other.min.y)
-            & (other.max.y <= self.max.y)
+        let lesser: f32x4 = bytemuck::cast([self.min, other.max]);
+        let greater: f32x4 = bytemuck::cast([other.min, self.max]);
+        lesser.simd_le(greater).to_bitmask() == 0b1111
     }
 
     /// The smallest box that holds both.

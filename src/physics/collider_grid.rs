@@ -97,6 +97,12 @@ impl ColliderGrid {
         }
     }
 
+    /// Whether a visit would surely find nothing.
+    #[inline(always)]
+    pub fn is_clear_of(&self, region: &Aabb) -> bool {
+        self.everywhere.is_empty() && (self.entries.is_empty() || !self.covered.overlaps(region))
+    }
+
     fn fits(&self, aabb: &Aabb) -> bool {
         aabb.is_finite() && self.cells(aabb).1.element_product() <= MAX_CELLS
     }

@@ -47,7 +47,7 @@ impl Default for WorldOptions {
         Self {
             bounds: None,
             gravity: Vec2::ZERO,
-            substeps: 8,
+            substeps: 6,
             contact_iterations: 1,
             constraint_iterations: 4,
             settling: 2.0,

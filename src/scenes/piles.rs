@@ -11,7 +11,7 @@ pub(super) const PILE: Recipe = Recipe {
     options: &["bodies", "seed", "size", "spread", "density"],
     view: |options| view_filled(options, 0.4, WIDE),
     gravity: Set::weight,
-    substeps: 8,
+    substeps: 6,
     body: |set, index| set.heaped(set.view, index, 0.1, 0.0),
     ..GAS
 };

@@ -11,7 +11,7 @@ fn five_hundred_bodies_on_one_spot_part_gently() {
         let mut world = open(0.0);
         let crowd = [Circle::new(xy(3.0, 7.0), 0.5); 500];
         (world.add_bodies(&crowd, &material(friction, restitution))).unwrap();
-        for _ in 0..480 {
+        for _ in 0..600 {
             let before: Vec<Vec2> = world.positions().collect();
             run(&mut world, 1);
             let moved = world.positions().zip(before).map(|(a, b)| a.distance(b));
@@ -67,13 +67,13 @@ fn fast_bodies_pass_neither_through_each_other_nor_through_a_neighbour_behind() 
     let four_radii_a_tick = 2.0 / TICK;
     for restitution in [0.0, 0.5, 1.0] {
         for start in (0..16).map(|it| 5.0 + it as f32 / 4.0) {
-            for (speed, substeps) in [(1.0, 8), (1.0, 1), (50.0, 8)] {
+            for (speed, substeps) in [(1.0, 6), (1.0, 1), (50.0, 6)] {
                 let speed = speed * four_radii_a_tick;
                 keep_order(&[(-start, speed), (0.0, -speed)], restitution, substeps);
             }
             for gap in [0.0, 0.04, 0.11, 0.3, 0.7, 1.5] {
                 let row = [(-start, four_radii_a_tick), (0.0, 0.0), (1.0 + gap, 0.0)];
-                keep_order(&row, restitution, 8);
+                keep_order(&row, restitution, 6);
             }
         }
     }

@@ -18,7 +18,10 @@ use super::{
 };
 use crate::{
     Clock, Force, Result, Vec2,
-    physics::{bodies::Bodies, colliders::Colliders},
+    physics::{
+        bodies::{Bodies, Material},
+        colliders::Colliders,
+    },
 };
 
 /// How many radii a body may go beyond its padded box before it looks for new neighbours. Two that
@@ -108,6 +111,9 @@ impl Block {
         let (layout, bodies) = (self.layout, context.bodies);
         self.page.order(context.sifted, self.number, layout)?;
         self.contacts.reset(layout)?;
+        if self.page.pairs.len() > layout.len as usize / 16 {
+            fetch(&bodies.materials[layout.slots()]);
+        }
         self.crossing.clear();
         make_room(&mut self.contacts.candidates, self.page.pairs.len())?;
         let (mut last, mut impulses) = ([0; 2], context.ledger.impulses());
@@ -122,7 +128,6 @@ impl Block {
                 owner,
                 other,
                 entry,
-                lane: 0,
                 impulse: impulse.unwrap_or_default(),
             };
             if (bodies.pinned as u32..layout.first).contains(&other) {
@@ -139,8 +144,13 @@ impl Block {
     fn find_touches(&mut self, motions: &mut Motions, context: &Context) -> Result<()> {
         let (touches, layout) = (&mut self.page.touches, self.layout);
         touches.clear();
-        for (slot, reach) in layout.slots().zip(&self.reaches) {
-            touches::find(touches, 0, slot as u32, reach.x, context)?;
+        let (bounds, grid) = (context.colliders.bounds, &context.colliders.grid);
+        let bodies = context.discs[layout.slots()].iter().zip(&self.reaches);
+        for (slot, (disc, reach)) in (layout.first..).zip(bodies) {
+            let region = disc.region(reach.x);
+            if !(bounds.contains(&region) && grid.is_clear_of(&region)) {
+                touches::find(touches, 0, slot, reach.x, context)?;
+            }
         }
         for touch in touches {
             motions.supports[(touch.slot - layout.first) as usize] += touch.warm_start(context);
@@ -173,23 +183,38 @@ impl Block {
     pub fn finish(&mut self, motions: &mut Motions, context: &Context) -> Result<()> {
         let mut watch = Stopwatch::start(context.clock);
         self.advance::<false>(motions, context, context.tick.substeps, &mut watch)?;
-        refill(&mut self.loads, self.layout.len as usize, 0)?;
-        let Self { page, loads, .. } = self;
-        let layout = self.layout;
-        (self.contacts).each_result(0..self.contacts.len(), |candidate, impulse, touching| {
-            page.record(candidate, impulse, touching);
-            count_load(loads, layout, candidate.owner, impulse);
-            count_load(loads, layout, candidate.other, impulse);
+        let Self { page, contacts, .. } = self;
+        contacts.each_result(|place, impulse, touching| {
+            page.record(&contacts.candidates[place], impulse, touching);
         });
-        for touch in &page.touches {
-            count_load(loads, layout, touch.slot, touch.faces[0].impulse);
-        }
+        page.is_loaded = contacts.is_loaded();
+        self.count_loads()?;
         self.times[Stage::Order] += watch.lap();
         Ok(())
     }
 
-    pub fn count_load(&mut self, slot: u32, impulse: Vec2) {
-        count_load(&mut self.loads, self.layout, slot, impulse);
+    fn count_loads(&mut self) -> Result<()> {
+        refill(&mut self.loads, self.layout.indices(), 0)?;
+        let mut count = |index: u32, is_loaded: bool| {
+            let loads = &mut self.loads[index as usize];
+            *loads = loads.saturating_add(is_loaded.into());
+        };
+        if self.page.is_loaded {
+            self.contacts.count_loads(&mut count);
+        }
+        for touch in &self.page.touches {
+            count(
+                touch.slot - self.layout.first,
+                touch.faces[0].impulse != Vec2::ZERO,
+            );
+        }
+        Ok(())
+    }
+
+    /// Counts a load that the seam put on one of its bodies.
+    pub fn add_load(&mut self, slot: u32) {
+        let loads = &mut self.loads[(slot - self.layout.first) as usize];
+        *loads = loads.saturating_add(1);
     }
 
     /// Moves the bodies to the start of `substep`, and out of the colliders.
@@ -250,9 +275,8 @@ impl Block {
     }
 }
 
-#[inline]
-fn count_load(loads: &mut [u8], layout: Layout, slot: u32, impulse: Vec2) {
-    if let Some(count) = loads.get_mut(slot.wrapping_sub(layout.first) as usize) {
-        *count = count.saturating_add((impulse != Vec2::ZERO).into());
-    }
+/// Brings items into the cache. Reading them in order is far quicker than meeting them at random.
+fn fetch(items: &[Material]) {
+    let lines = items.iter().step_by(64 / size_of::<Material>());
+    std::hint::black_box(lines.fold(0, |all, item| all | item.friction.to_bits()));
 }

@@ -16,15 +16,14 @@ use super::{
 };
 use crate::{BodyHandle, Result, Vec2, physics::bodies::Bodies};
 use bytemuck::cast;
-use std::ops::Range;
 use wide::{f32x4, i32x4};
 
 /// Overlap that is left alone, as a share of the radii, so that resting contacts do not flicker.
 const REST_OVERLAP: f32 = 0.001;
 /// A gap of this share of the radii does not end a contact: it is the rounding of resting positions.
 const RESTING_GAP: f32 = 0.001;
-/// The share of an overlap that one visit removes.
-const PUSH_SHARE: f32 = 0.5;
+/// The share of an overlap that one visit removes. With more, a pile lifts itself and falls again.
+const PUSH_SHARE: f32 = 0.25;
 /// The fastest that one contact removes it, in radii a second.
 const PUSH_SPEED: f32 = 24.0;
 /// Centres that are within this share of the radii have no direction between them.
@@ -56,6 +55,14 @@ pub(super) struct Batch {
     pub bounced: u8,
 }
 
+/// What all visits of one pass share.
+struct Constants {
+    pushing: f32x4,
+    per_substep: f32x4,
+    rest_speed: f32x4,
+    fast: f32x4,
+}
+
 /// The contacts of one block, or of the seam.
 #[derive(Default)]
 pub(super) struct ContactSet {
@@ -63,6 +70,8 @@ pub(super) struct ContactSet {
     /// How many of the candidates are in batches.
     packed: usize,
     batches: Vec<Batch>,
+    /// For each batch, the candidate in each lane.
+    places: Vec<[u32; 4]>,
     has_deep_overlaps: bool,
     parting: Parting,
     layout: Layout,
@@ -72,6 +81,7 @@ impl ContactSet {
     pub fn reset(&mut self, layout: Layout) -> Result<()> {
         self.candidates.clear();
         self.batches.clear();
+        self.places.clear();
         (self.packed, self.layout) = (0, layout);
         self.has_deep_overlaps = false;
         self.parting.reserve(layout)
@@ -96,12 +106,12 @@ impl ContactSet {
         tick: &Tick,
         motions: &mut Motions,
     ) -> Result<()> {
-        deal(&mut self.candidates[self.packed..], &mut |four| {
+        deal(&self.candidates, self.packed, &mut |four| {
             let batch = Batch::new(four, discs, bodies, self.layout, tick);
             batch.warm_start(motions);
             self.has_deep_overlaps |= deep_lanes(&batch) != 0;
-            append(&mut self.batches, batch)?;
-            Ok(self.batches.len() as u32 - 1)
+            append(&mut self.places, four.places.map(|place| place as u32))?;
+            append(&mut self.batches, batch)
         })?;
         self.packed = self.candidates.len();
         Ok(())
@@ -116,39 +126,58 @@ impl ContactSet {
 
     pub fn solve(&mut self, motions: &mut Motions, tick: &Tick, iteration: u32) {
         // However many passes there are, overlap is removed at one speed.
-        let pushing = f32x4::splat(if iteration == 0 { PUSH_SHARE } else { 0.0 });
+        let pass = Constants {
+            pushing: f32x4::splat(if iteration == 0 { PUSH_SHARE } else { 0.0 }),
+            per_substep: f32x4::splat(tick.per_substep),
+            rest_speed: f32x4::splat(tick.rest_speed),
+            fast: f32x4::splat(FAST * tick.per_substep),
+        };
         for batch in &mut self.batches {
-            let impacts = batch.solve(motions.motions, tick, pushing);
+            let impacts = batch.solve(motions.motions, &pass);
             if impacts != 0 {
                 impact::resolve(batch, impacts, motions, tick);
             }
         }
     }
 
-    /// Visits some of the candidates with their latest impulse, and whether they touched.
+    /// Visits each candidate's place, its latest impulse, and whether it touched.
     #[inline]
-    pub fn each_result(
-        &self,
-        range: Range<usize>,
-        mut visit: impl FnMut(&Candidate, Vec2, Touching),
-    ) {
-        for candidate in &self.candidates[range] {
-            let batch = &self.batches[candidate.lane as usize / 4];
-            let lane = candidate.lane as usize % 4;
-            let has = |bits: u8| bits >> lane & 1 != 0;
-            let touching = Touching::new(has(batch.touched), has(batch.touching));
-            visit(candidate, batch.impulse(lane), touching);
+    pub fn each_result(&self, mut visit: impl FnMut(usize, Vec2, Touching)) {
+        for (batch, places) in self.batches.iter().zip(&self.places) {
+            let mut visit_lane = |lane: usize| {
+                let has = |bits: u8| bits >> lane & 1 != 0;
+                let [x, y] = [&batch.impulse_x, &batch.impulse_y].map(|it| it.as_array()[lane]);
+                let touching = Touching::new(has(batch.touched), has(batch.touching));
+                visit(places[lane] as usize, Vec2::new(x, y), touching);
+            };
+            visit_lane(0);
+            if places[0] != places[1] {
+                (1..4).for_each(visit_lane);
+            }
         }
+    }
+
+    /// Calls `count` with the indices of both bodies of each contact, and whether it bears a load.
+    #[inline]
+    pub fn count_loads(&self, mut count: impl FnMut(u32, bool)) {
+        for batch in &self.batches {
+            let loaded = batch.loaded_lanes();
+            for lane in 0..4 {
+                count(batch.a[lane], loaded >> lane & 1 != 0);
+                count(batch.b[lane], loaded >> lane & 1 != 0);
+            }
+        }
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        self.batches.iter().any(|batch| batch.loaded_lanes() != 0)
     }
 }
 
 impl Batch {
-    #[inline]
-    fn impulse(&self, lane: usize) -> Vec2 {
-        Vec2::new(
-            self.impulse_x.as_array()[lane],
-            self.impulse_y.as_array()[lane],
-        )
+    #[inline(always)]
+    fn loaded_lanes(&self) -> u32 {
+        (self.impulse_x.simd_ne(f32x4::ZERO) | self.impulse_y.simd_ne(f32x4::ZERO)).to_bitmask()
     }
 
     /// Works out all that stays the same during the tick.
@@ -192,7 +221,7 @@ impl Batch {
 
     #[inline(always)]
     fn warm_start(&self, motions: &mut Motions) {
-        if (self.impulse_x.simd_ne(f32x4::ZERO) | self.impulse_y.simd_ne(f32x4::ZERO)).any() {
+        if self.loaded_lanes() != 0 {
             let (x, y) = (self.impulse_x * self.share, self.impulse_y * self.share);
             let changes = f32x4::transpose([-x, -y, self.impulse_x - x, self.impulse_y - y]);
             for (lane, change) in changes.into_iter().enumerate() {
@@ -205,7 +234,7 @@ impl Batch {
 
     /// One visit to the four contacts. Returns the lanes that it left for `impact` to resolve.
     #[inline(always)]
-    fn solve(&mut self, motions: &mut [Motion], tick: &Tick, pushing: f32x4) -> u8 {
+    fn solve(&mut self, motions: &mut [Motion], pass: &Constants) -> u8 {
         let zero = f32x4::ZERO;
         let [ax, ay, avx, avy] = columns(motions, self.a);
         let [bx, by, bvx, bvy] = columns(motions, self.b);
@@ -218,7 +247,7 @@ impl Batch {
         let (vx, vy) = (bvx - avx, bvy - avy);
         let (wanted_x, wanted_y) = (self.impulse_x - vx, self.impulse_y - vy);
         let stopping = wanted_x * nx + wanted_y * ny;
-        let normal = (stopping - gap.fast_max(zero) * tick.per_substep).fast_max(zero);
+        let normal = (stopping - gap.fast_max(zero) * pass.per_substep).fast_max(zero);
         let grip = normal * self.friction;
         let tangent = (nx * wanted_y - ny * wanted_x)
             .fast_min(grip)
@@ -226,13 +255,14 @@ impl Batch {
         let mut impulse_x = nx * normal - ny * tangent;
         let mut impulse_y = ny * normal + nx * tangent;
         let overlap = zero - gap - self.radii * REST_OVERLAP;
-        let mut push = (overlap * pushing).fast_min(self.max_push).fast_max(zero);
+        let mut push = (overlap * pass.pushing)
+            .fast_min(self.max_push)
+            .fast_max(zero);
 
         let pressed = normal.simd_gt(zero);
         let mut touching = (pressed | gap.simd_le(self.radii * RESTING_GAP)).to_bitmask() as u8;
-        let fast = self.radii * (FAST * tick.per_substep);
         let bouncy = self.restitution.simd_gt(zero);
-        let threshold = bouncy.select(f32x4::splat(tick.rest_speed), fast);
+        let threshold = bouncy.select(pass.rest_speed, self.radii * pass.fast);
         let mut impacts = (pressed & stopping.simd_gt(threshold)).to_bitmask() as u8;
         let bounced = std::mem::take(&mut self.bounced);
         if impacts != 0 {
@@ -240,7 +270,7 @@ impl Batch {
             let load = self.impulse_x * nx + self.impulse_y * ny;
             impacts &= (stopping - load - load).simd_gt(threshold).to_bitmask() as u8;
             // A pair that is driven together again at once is being pressed, and has to bear it.
-            if tick.rest_speed > 0.0 {
+            if pass.rest_speed.as_array()[0] > 0.0 {
                 impacts &= !bounced;
             }
             let bits = i32x4::splat(impacts.into()) & i32x4::from_array([1, 2, 4, 8]);

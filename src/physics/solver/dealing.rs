@@ -23,14 +23,14 @@ pub(super) struct Candidate {
     pub other: u32,
     /// Its place in its owner's page of the ledger.
     pub entry: u32,
-    /// Its place among the lanes of all batches.
-    pub lane: u32,
     /// The impulse that it ended the last tick with.
     pub impulse: Vec2,
 }
 
 /// Four candidates, side by side.
 pub(super) struct Four {
+    /// Where they are among the candidates.
+    pub places: [usize; 4],
     pub owners: [u32; 4],
     pub others: [u32; 4],
     pub impulses: [Vec2; 4],
@@ -49,6 +49,7 @@ impl Four {
             &candidates[d],
         ];
         Self {
+            places,
             owners: [a.owner, b.owner, c.owner, d.owner],
             others: [a.other, b.other, c.other, d.other],
             impulses: [a.impulse, b.impulse, c.impulse, d.impulse],
@@ -72,39 +73,24 @@ impl Four {
     }
 }
 
-/// Hands every candidate to `pack`, which returns the number of the batch that it made.
+/// Hands every candidate from `first` on to `pack`.
 #[inline]
 pub(super) fn deal(
-    candidates: &mut [Candidate],
-    pack: &mut dyn FnMut(&Four) -> Result<u32>,
+    candidates: &[Candidate],
+    first: usize,
+    pack: &mut dyn FnMut(&Four) -> Result<()>,
 ) -> Result<()> {
-    let quarter = candidates.len() / 4;
+    let single = |place| Four::at(candidates, [place; 4], true);
+    let quarter = (candidates.len() - first) / 4;
     for round in ROUNDS {
-        for first in (round..quarter).step_by(ROUNDS.len()) {
-            let places = [0, 1, 2, 3].map(|lane| first + lane * quarter);
+        for place in (first + round..first + quarter).step_by(ROUNDS.len()) {
+            let places = [0, 1, 2, 3].map(|lane| place + lane * quarter);
             let four = Four::at(candidates, places, false);
-            if four.shares_a_body() {
-                deal_singly(candidates, &places, pack)?;
-                continue;
-            }
-            let batch = pack(&four)?;
-            for (lane, place) in (4 * batch..).zip(places) {
-                candidates[place].lane = lane;
+            match four.shares_a_body() {
+                true => places.iter().try_for_each(|&it| pack(&single(it)))?,
+                false => pack(&four)?,
             }
         }
     }
-    let rest = &mut candidates[4 * quarter..];
-    deal_singly(rest, &[0, 1, 2][..rest.len()], pack)
-}
-
-#[inline(never)]
-fn deal_singly(
-    candidates: &mut [Candidate],
-    places: &[usize],
-    pack: &mut dyn FnMut(&Four) -> Result<u32>,
-) -> Result<()> {
-    for &place in places {
-        candidates[place].lane = 4 * pack(&Four::at(candidates, [place; 4], true))?;
-    }
-    Ok(())
+    (first + 4 * quarter..candidates.len()).try_for_each(|place| pack(&single(place)))
 }

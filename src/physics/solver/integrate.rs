@@ -6,7 +6,10 @@ use super::{
     motion::{Motion, Motions},
     survey::Disc,
 };
-use crate::{Force, Vec2, physics::limits::confine};
+use crate::{
+    Force, Vec2,
+    physics::limits::{MAX_MAGNITUDE, confine},
+};
 use bytemuck::cast;
 use wide::{f32x4, f64x2};
 
@@ -77,14 +80,25 @@ pub(super) fn commit(
     tick: &Tick,
 ) {
     let half_weight = 0.5 * tick.fall.length_squared();
+    let calming = f32x4::from_array([1.0, 1.0, tick.settled, tick.settled]);
     let solved = field.motions.iter().zip(&*field.supports).zip(loads);
     for ((position, velocity), ((motion, support), &loads)) in
         positions.iter_mut().zip(velocities).zip(solved)
     {
         // Nothing holds up a clump in free flight, however tightly it is packed.
-        let is_piled = (loads >= PILED) & (-support.dot(tick.fall) > half_weight);
-        let kept = if is_piled { tick.settled } else { 1.0 };
-        *position = confine(*position + motion.shift, *position);
-        *velocity = confine(motion.velocity * kept, Vec2::ZERO);
+        let is_piled = loads >= PILED && -support.dot(tick.fall) > half_weight;
+        let factors = if is_piled { calming } else { f32x4::ONE };
+        let state = cast::<_, f32x4>([*position, Vec2::ZERO]) + cast::<_, f32x4>(*motion) * factors;
+        let [moved, calmed] = cast(state);
+        if state
+            .abs()
+            .simd_le(f32x4::splat(MAX_MAGNITUDE))
+            .to_bitmask()
+            == 0b1111
+        {
+            (*position, *velocity) = (moved, calmed);
+        } else {
+            (*position, *velocity) = (confine(moved, *position), confine(calmed, Vec2::ZERO));
+        }
     }
 }

@@ -65,7 +65,6 @@ impl LatePairs {
                     owner,
                     other,
                     entry: 0,
-                    lane: 0,
                     impulse: Vec2::ZERO,
                 };
                 append(&mut self.candidates, candidate)?;

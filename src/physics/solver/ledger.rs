@@ -44,7 +44,7 @@ pub(super) struct Page {
     /// In ascending order of slot, then collider.
     pub touches: Vec<Touch>,
     /// Whether any pair has an impulse.
-    is_loaded: bool,
+    pub is_loaded: bool,
 }
 
 impl Page {
@@ -71,14 +71,12 @@ impl Page {
             }
         }
         sort_rows(pairs, longest);
-        self.is_loaded = false;
         Ok(())
     }
 
     #[inline]
     pub fn record(&mut self, candidate: &Candidate, impulse: Vec2, touching: Touching) {
         self.outcomes[candidate.entry as usize] = (impulse, touching);
-        self.is_loaded |= impulse != Vec2::ZERO;
     }
 }
 

@@ -44,9 +44,10 @@ use super::{
     ConstraintHandle, Force, bodies::Bodies, colliders::Colliders, constraints::Joint,
     registry::Registry,
 };
-use crate::{Clock, Result, memory, parallel};
+use crate::{Clock, Result, Vec2, memory, parallel};
 use block::{Block, Context, Pass};
 use contacts::ContactSet;
+use dealing::Candidate;
 use late::LatePairs;
 use links::Link;
 use motion::{BLOCK, Field, Layout, Motions};
@@ -222,14 +223,20 @@ impl Solver {
         let pinned = bodies.pinned;
         let Self { blocks, .. } = self;
         let (layout, late) = (Layout::whole(bodies), &self.late);
-        self.seam
-            .each_result(0..late.first, |candidate, impulse, touching| {
-                let block = &mut blocks[layout.block_of(candidate.owner)];
-                block.page.record(candidate, impulse, touching);
+        let candidates = &self.seam.candidates;
+        self.seam.each_result(|place, impulse, touching| {
+            let Some(candidate) = candidates[..late.first].get(place) else {
+                return;
+            };
+            let page = &mut blocks[layout.block_of(candidate.owner)].page;
+            page.record(candidate, impulse, touching);
+            if impulse != Vec2::ZERO {
+                page.is_loaded = true;
                 for slot in [candidate.owner, candidate.other] {
-                    blocks[layout.block_of(slot)].count_load(slot, impulse);
+                    blocks[layout.block_of(slot)].add_load(slot);
                 }
-            });
+            }
+        });
 
         let columns = (bodies.positions[pinned..].chunks_mut(BLOCK))
             .zip(bodies.previous[pinned..].chunks_mut(BLOCK))
@@ -247,12 +254,14 @@ impl Solver {
         self.ledgers.swap(0, 1);
         let ledger = &mut self.ledgers[0];
         ledger.file(bodies, blocks.iter_mut().map(|block| &mut block.page));
-        self.seam
-            .each_result(late.first..self.seam.len(), |candidate, _, touching| {
-                ledger
-                    .late
-                    .push(([candidate.owner, candidate.other], touching));
+        if late.len() > 0 {
+            self.seam.each_result(|place, _, touching| {
+                let Candidate { owner, other, .. } = candidates[place];
+                if place >= late.first {
+                    ledger.late.push(([owner, other], touching));
+                }
             });
+        }
         self.last_substep = tick.substep;
     }
 

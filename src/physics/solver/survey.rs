@@ -31,6 +31,15 @@ pub(crate) struct Disc {
     pub pad: f32,
 }
 
+impl Disc {
+    /// The box around all that it covers within `reach` of its start.
+    #[inline(always)]
+    pub(super) fn region(&self, reach: f32) -> Aabb {
+        let center: f32x4 = bytemuck::cast([self.center; 2]);
+        bytemuck::cast(center + f32x4::from_array([-1.0, -1.0, 1.0, 1.0]) * (self.radius + reach))
+    }
+}
+
 /// One thread's share of the pairs that may meet.
 #[derive(Default)]
 pub(crate) struct Sifted {
@@ -128,21 +137,23 @@ impl Survey {
             .enumerate();
         parallel::for_each(threads, tasks, |(task, (discs, boxes))| {
             let first = first + task * TASK;
-            let inputs = (bodies.positions[first..].iter())
-                .zip(&bodies.velocities[first..])
-                .zip(&bodies.radii[first..])
-                .zip(first..);
-            for ((disc, aabb), (((&center, velocity), &radius), slot)) in
-                discs.iter_mut().zip(boxes).zip(inputs)
-            {
-                let seconds = if slot < bodies.pinned { 0.0 } else { seconds };
-                let pad = (velocity.length() + fall) * seconds + MARGIN * radius;
+            let slots = first..first + discs.len();
+            let (centers, velocities) = (
+                &bodies.positions[slots.clone()],
+                &bodies.velocities[slots.clone()],
+            );
+            let (radii, boxes) = (&bodies.radii[slots], &mut boxes[..discs.len()]);
+            let pinned = bodies.pinned.saturating_sub(first);
+            for (index, disc) in discs.iter_mut().enumerate() {
+                let (center, radius) = (centers[index], radii[index]);
+                let seconds = if index < pinned { 0.0 } else { seconds };
+                let pad = (velocities[index].length() + fall) * seconds + MARGIN * radius;
                 *disc = Disc {
                     center,
                     radius,
                     pad,
                 };
-                *aabb = Aabb::around(center, Vec2::splat(radius + pad));
+                boxes[index] = disc.region(pad);
             }
         });
         Ok(())

@@ -8,7 +8,7 @@ use super::{
     motion::{Layout, Motions},
 };
 use crate::{
-    Aabb, ColliderHandle, Result, Vec2,
+    ColliderHandle, Result, Vec2,
     physics::colliders::{Collider, Colliders},
 };
 use bytemuck::cast;
@@ -175,7 +175,7 @@ impl Touch {
 
 /// Appends a touch for each collider within `reach` of a body's start, but for those in the sorted
 /// list `touches[..known]`. Those appended are in order among themselves.
-#[inline]
+#[inline(never)]
 pub(super) fn find(
     touches: &mut Vec<Touch>,
     known: usize,
@@ -183,8 +183,8 @@ pub(super) fn find(
     reach: f32,
     context: &Context,
 ) -> Result<()> {
-    let (colliders, disc) = (context.colliders, context.discs[slot as usize]);
-    let region = Aabb::around(disc.center, Vec2::splat(disc.radius + reach));
+    let colliders = context.colliders;
+    let region = context.discs[slot as usize].region(reach);
     let mut outcome = Ok(());
     let first = touches.len();
     let mut consider = |number| {
