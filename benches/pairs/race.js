@@ -14,6 +14,7 @@ import { median, time } from '../lib/timing.js';
 
 /** A contender this slow needs no warm-up, and gets no second turn. */
 const HOPELESS_MS = 2000;
+const COLLECT_FROM = 10_000;
 const out = new Uint32Array(1 << 23);
 
 /** The same for the same pairs, in any order and either way round. @param {Uint32Array} pairs */
@@ -47,8 +48,9 @@ export function race(contenders, rounds, inputOf) {
       const lane = lanes[(round + turn) % lanes.length];
       if (lane.out) continue;
       const { run, pairs } = lane.prepare(input, out);
-      // So that nobody pays for another's garbage.
-      globalThis.gc?.({ type: 'minor' });
+      // So that nobody pays for another's garbage. Small turns leave little, and would pay more
+      // for the caches that a collection empties.
+      if (input.length >= 4 * COLLECT_FROM) globalThis.gc?.({ type: 'minor' });
       const ms = time(run);
       lane.out = ms > HOPELESS_MS;
       if (round >= warmUp || lane.out) lane.times.push(ms);

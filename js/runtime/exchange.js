@@ -26,10 +26,13 @@ export class Exchange {
   #bindings;
   #memory;
   #limits;
+  /** @type {ArrayBufferLike | undefined} */
+  #buffer;
   #words = new Uint32Array(0);
   #floats = new Float32Array(0);
-  /** The start of the last result that `copyPairsInto` copied. */
+  /** Most of the last result that `copyPairsInto` copied, and the word that it starts at. */
   #head = this.#words;
+  #headStart = 0;
 
   /**
    * @param {import('./engine.js').Bindings} bindings
@@ -41,12 +44,15 @@ export class Exchange {
     this.#limits = bindings.limits();
   }
 
-  /** Growing the memory empties every view of it. */
-  #refreshViews() {
-    const { buffer } = this.#memory;
-    if (buffer === this.#words.buffer) return;
-    this.#words = new Uint32Array(buffer);
-    this.#floats = new Float32Array(buffer);
+  /**
+   * Growing the memory empties every view of it, or leaves it short if the memory is shared.
+   * @param {number} end the views must reach up to this word
+   */
+  #cover(end) {
+    if (end < this.#words.length) return;
+    this.#buffer = this.#memory.buffer;
+    this.#words = new Uint32Array(this.#buffer);
+    this.#floats = new Float32Array(this.#buffer);
   }
 
   /**
@@ -64,7 +70,7 @@ export class Exchange {
    */
   #reserve(words) {
     const start = this.check(this.#bindings.reserveInput(words));
-    this.#refreshViews();
+    this.#cover(start + words);
     return start;
   }
 
@@ -107,7 +113,7 @@ export class Exchange {
    * @returns {T}
    */
   #detach(values) {
-    const isView = ArrayBuffer.isView(values) && values.buffer === this.#memory.buffer;
+    const isView = ArrayBuffer.isView(values) && values.buffer === this.#buffer;
     return isView ? /** @type {any} */ (values).slice() : values;
   }
 
@@ -204,9 +210,10 @@ export class Exchange {
    * @param {number} reply
    */
   #resultStart(reply) {
-    this.check(reply);
-    this.#refreshViews();
-    return this.#bindings.resultStart();
+    const length = this.check(reply);
+    const start = this.#bindings.resultStart();
+    this.#cover(start + length);
+    return start;
   }
 
   /** A copy of a call's result. @param {number} length the binding's reply */
@@ -247,10 +254,10 @@ export class Exchange {
     const length = Math.min(reply, out.length - (out.length % 2));
     let copied = 0;
     if (length > SHORT_COPY) {
-      const head = this.#head;
-      const isInPlace = head.buffer === words.buffer && head.byteOffset === 4 * start;
-      if (!isInPlace || head.length > length || head.length < length - (length >> 2)) {
+      const held = start === this.#headStart ? this.#head.length : 0;
+      if (held > length || held < length - (length >> 2)) {
         this.#head = words.subarray(start, start + length - (length >> 3));
+        this.#headStart = start;
       }
       out.set(this.#head);
       copied = this.#head.length;

@@ -81,6 +81,19 @@ impl Columns {
         Vec2::new(self.edges[0][position], self.edges[1][position])
     }
 
+    /// A bit for each of the `COUNT` boxes from `first` on that overlaps `aabb`.
+    #[inline(always)]
+    pub(super) fn overlaps<const COUNT: usize>(&self, aabb: &Aabb, first: usize) -> u32 {
+        let [a, b, c, d] = &self.edges;
+        let boxes = first..first + COUNT;
+        let columns = [&a[boxes.clone()], &b[boxes.clone()], &c[boxes.clone()], &d[boxes]];
+        let mut hits = 0;
+        for group in 0..COUNT / LANES {
+            hits |= overlaps_in_group(&columns, group, aabb) << (LANES * group);
+        }
+        hits
+    }
+
     /// Calls `found(position)` for each box of `run` that overlaps `aabb`.
     #[inline(always)]
     pub fn for_each_overlap(
@@ -89,18 +102,12 @@ impl Columns {
         run: Range<usize>,
         mut found: impl FnMut(usize) -> Result<()>,
     ) -> Result<()> {
-        let [min_x, min_y, max_x, max_y] = bytemuck::cast::<_, [f32; 4]>(*aabb).map(f32x4::splat);
+        let ([a, b, c, d], aabb) = (&self.edges, *aabb);
         let groups = run.len().div_ceil(LANES);
-        let columns = (self.edges.each_ref())
-            .map(|column| &column[run.start..].as_chunks::<LANES>().0[..groups]);
-        let overlaps = |group: usize| {
-            let load = |edge: usize| f32x4::from_array(columns[edge][group]);
-            let along_x = load(0).simd_le(max_x) & min_x.simd_le(load(2));
-            let along_y = load(1).simd_le(max_y) & min_y.simd_le(load(3));
-            (along_x & along_y).to_bitmask()
-        };
+        let boxes = run.start..run.start + groups * LANES;
+        let columns = [&a[boxes.clone()], &b[boxes.clone()], &c[boxes.clone()], &d[boxes]];
         for group in 0..groups {
-            let mut hits = overlaps(group);
+            let mut hits = overlaps_in_group(&columns, group, &aabb);
             if hits == 0 {
                 continue;
             }
@@ -117,4 +124,13 @@ impl Columns {
     pub fn bytes(&self) -> usize {
         self.edges.iter().map(memory::bytes_of).sum::<usize>() + memory::bytes_of(&self.ids)
     }
+}
+
+#[inline(always)]
+fn overlaps_in_group(columns: &[&[f32]; 4], group: usize, aabb: &Aabb) -> u32 {
+    let load = |edge: usize| f32x4::from_array(columns[edge].as_chunks().0[group]);
+    let (Aabb { min, max }, all) = (aabb, f32x4::splat);
+    let along_x = load(0).simd_le(all(max.x)) & all(min.x).simd_le(load(2));
+    let along_y = load(1).simd_le(all(max.y)) & all(min.y).simd_le(load(3));
+    (along_x & along_y).to_bitmask()
 }

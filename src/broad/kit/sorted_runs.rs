@@ -211,14 +211,40 @@ impl SortedRuns {
                 continue;
             }
             let first = start + index * BLOCK;
-            sink.check_run(
-                asker,
-                &self.columns,
-                first..end.min(first + BLOCK),
-                |other| ids[other] & refused == 0,
-            )?;
+            let boxes = first..end.min(first + BLOCK);
+            if sink.is_recording() {
+                sink.check_run(asker, &self.columns, boxes, |it| ids[it] & refused == 0)?;
+            } else {
+                sink.count_checks(boxes.len());
+                self.search_block(first, asker, refused, sink)?;
+            }
             index = index.wrapping_sub(1);
         }
+        Ok(())
+    }
+
+    /// Compares a whole block before it looks at any result, which spares most wrong branches.
+    #[inline(always)]
+    fn search_block(
+        &self,
+        first: usize,
+        (asker, region): (u32, &Aabb),
+        refused: u32,
+        sink: &mut Sink,
+    ) -> Result<()> {
+        let ids = &self.columns.ids[first..][..BLOCK];
+        let mut hits = self.columns.overlaps::<BLOCK>(region, first);
+        if hits == 0 {
+            return Ok(());
+        }
+        let (pairs, mut written) = (sink.room(BLOCK)?, 0);
+        while hits != 0 {
+            let id = ids[hits.trailing_zeros() as usize % BLOCK];
+            pairs[written % BLOCK] = [asker, id & !GUEST];
+            written += usize::from(id & refused == 0);
+            hits &= hits - 1;
+        }
+        sink.commit(written);
         Ok(())
     }
 
