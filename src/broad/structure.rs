@@ -6,6 +6,9 @@ use super::{BroadPhaseOptions, shared::Sink};
 use crate::{Aabb, Result, Vec2};
 use std::ops::Range;
 
+/// The most regions that `visit_each` is given.
+pub(super) const VISITS_AT_ONCE: usize = 32;
+
 /// A spatial structure.
 pub(super) trait Structure: Send + Sync {
     /// Replaces the contents with `boxes`. A structure may turn away boxes that are too large for
@@ -26,6 +29,11 @@ pub(super) trait Structure: Send + Sync {
 
     /// Reports each box that overlaps `region` once, paired with `asker`.
     fn visit(&self, region: &Aabb, asker: u32, sink: &mut Sink) -> Result<()>;
+
+    /// Visits several regions. A structure can then wait for their memory all at once.
+    fn visit_each(&self, askers: &[(u32, Aabb)], sink: &mut Sink) -> Result<()> {
+        (askers.iter()).try_for_each(|(asker, region)| self.visit(region, *asker, sink))
+    }
 
     /// Counts what the structure holds.
     fn census(&self) -> Census;

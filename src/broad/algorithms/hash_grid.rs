@@ -11,6 +11,8 @@ use crate::broad::Neighborhood;
 use crate::broad::kit::{CellLists, CellSpan, typical_size};
 use glam::{DVec2, IVec2};
 
+/// A cell's width when none is given, in large boxes. Comparisons cost less than looking up cells.
+const BOXES_PER_CELL: f32 = 4.0;
 /// In cells: more than the rounding of any centre or size here.
 const SLACK: f64 = 1e-5;
 /// In cells: the largest box that is held. It searches 17 × 17 of them.
@@ -149,7 +151,7 @@ impl Structure for HashGrid {
             Neighborhood::Nine => 1.0,
             Neighborhood::Four => 0.5,
         };
-        let chosen = || typical_size(boxes, 0.9) * 2.0 / fitting_size as f32;
+        let chosen = || typical_size(boxes, 0.9) * BOXES_PER_CELL;
         self.cell_size = options.cell_size.unwrap_or_else(chosen).into();
         self.per_unit = 1.0 / self.cell_size;
         self.neighborhood = options.neighborhood;

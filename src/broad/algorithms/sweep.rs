@@ -70,7 +70,8 @@ impl Structure for Sweep {
 
     fn visit(&self, region: &Aabb, asker: u32, sink: &mut Sink) -> Result<()> {
         sink.visit_cell(asker, || self.shadow_of(region));
-        self.sorted.visit(0, (asker, region), true, sink)
+        let place = self.sorted.locate(0, region);
+        self.sorted.visit(place, (asker, region), true, sink)
     }
 
     fn census(&self) -> Census {

@@ -9,7 +9,9 @@
 //! ```
 
 use crate::{Aabb, Result, Vec2, memory};
-use std::ops::Range;
+use bytemuck::{Pod, Zeroable};
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut, Range};
 use wide::f32x4;
 
 const LANES: usize = 4;
@@ -34,10 +36,47 @@ impl Entry {
     };
 }
 
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u32; 16]);
+
+/// Words that begin on a cache line, so that a block of sixteen is one line and not two.
+#[derive(Default)]
+pub(super) struct Column<T> {
+    lines: Vec<CacheLine>,
+    item: PhantomData<T>,
+}
+
+impl<T> Column<T> {
+    fn grow(&mut self, len: usize) -> Result<()> {
+        memory::scratch(&mut self.lines, len.div_ceil(16)).map(drop)
+    }
+
+    fn bytes(&self) -> usize {
+        memory::bytes_of(&self.lines)
+    }
+}
+
+impl<T: Pod> Deref for Column<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.lines)
+    }
+}
+
+impl<T: Pod> DerefMut for Column<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.lines)
+    }
+}
+
 #[derive(Default)]
 pub(in crate::broad) struct Columns {
-    pub(super) edges: [Vec<f32>; 4],
-    pub(super) ids: Vec<u32>,
+    pub(super) edges: [Column<f32>; 4],
+    pub(super) ids: Column<u32>,
     len: usize,
 }
 
@@ -45,9 +84,9 @@ impl Columns {
     /// Sets the length. The contents are left-overs until they are set.
     pub fn resize(&mut self, len: usize) -> Result<()> {
         for column in &mut self.edges {
-            memory::scratch(column, len + OVERHANG)?;
+            column.grow(len + OVERHANG)?;
         }
-        memory::scratch(&mut self.ids, len + OVERHANG)?;
+        self.ids.grow(len + OVERHANG)?;
         self.len = len;
         Ok(())
     }
@@ -73,7 +112,8 @@ impl Columns {
 
     #[inline]
     pub fn aabb(&self, position: usize) -> Aabb {
-        bytemuck::cast(self.edges.each_ref().map(|column| column[position]))
+        let [a, b, c, d] = &self.edges;
+        Aabb::from_edges(a[position], b[position], c[position], d[position])
     }
 
     #[inline]
@@ -86,7 +126,12 @@ impl Columns {
     pub(super) fn overlaps<const COUNT: usize>(&self, aabb: &Aabb, first: usize) -> u32 {
         let [a, b, c, d] = &self.edges;
         let boxes = first..first + COUNT;
-        let columns = [&a[boxes.clone()], &b[boxes.clone()], &c[boxes.clone()], &d[boxes]];
+        let columns = [
+            &a[boxes.clone()],
+            &b[boxes.clone()],
+            &c[boxes.clone()],
+            &d[boxes],
+        ];
         let mut hits = 0;
         for group in 0..COUNT / LANES {
             hits |= overlaps_in_group(&columns, group, aabb) << (LANES * group);
@@ -105,7 +150,12 @@ impl Columns {
         let ([a, b, c, d], aabb) = (&self.edges, *aabb);
         let groups = run.len().div_ceil(LANES);
         let boxes = run.start..run.start + groups * LANES;
-        let columns = [&a[boxes.clone()], &b[boxes.clone()], &c[boxes.clone()], &d[boxes]];
+        let columns = [
+            &a[boxes.clone()],
+            &b[boxes.clone()],
+            &c[boxes.clone()],
+            &d[boxes],
+        ];
         for group in 0..groups {
             let mut hits = overlaps_in_group(&columns, group, &aabb);
             if hits == 0 {
@@ -122,7 +172,7 @@ impl Columns {
     }
 
     pub fn bytes(&self) -> usize {
-        self.edges.iter().map(memory::bytes_of).sum::<usize>() + memory::bytes_of(&self.ids)
+        self.edges.iter().map(Column::bytes).sum::<usize>() + self.ids.bytes()
     }
 }
 

@@ -12,7 +12,7 @@ pub(super) use columns::{Columns, Entry, GUEST};
 pub(super) use partition_tree::{PartitionTree, Split};
 pub(super) use sample::{bounds_of, sample_indices, typical_size};
 pub(super) use sort::{Keyed, Sorter, counts_to_starts, mend_order, ordered_bits};
-pub(super) use sorted_runs::SortedRuns;
+pub(super) use sorted_runs::{Place, SortedRuns};
 
 use crate::{Aabb, Vec2};
 

@@ -41,10 +41,10 @@ impl Sorter {
             mend_order(items, usize::MAX);
             return Ok(());
         }
-        let (low, high) = key_range(items);
-        if low == high {
+        if items.is_sorted_by(|a, b| a.key <= b.key) {
             return Ok(());
         }
+        let (low, high) = key_range(items);
         self.counts.resize(2, [0; BUCKETS]);
         let bits = (len.ilog2() / 2 + 4).min(MAX_DIGIT_BITS);
         let scale = ((1 << (2 * bits)) - 2) as f32 / (high - low);

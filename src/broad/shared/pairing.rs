@@ -3,8 +3,9 @@
 use super::referee::{Referee, Tally};
 use super::sink::{Findings, Sink};
 use super::{ShelfView, Shelves};
+use crate::broad::structure::VISITS_AT_ONCE;
 use crate::broad::{BroadPhaseOptions, MAX_WORK, Pair};
-use crate::{Error, Result, memory, parallel};
+use crate::{Aabb, Error, Result, memory, parallel};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -66,11 +67,15 @@ impl<'a> Job<'a> {
         if self.within {
             answers.structure.pairs(units, sink)?;
         } else {
-            for local in units.start as u32..units.end as u32 {
-                if let Some(member) = askers.member(local) {
-                    let region = &askers.set.boxes[member as usize];
-                    answers.structure.visit(region, local, sink)?;
+            for first in units.clone().step_by(VISITS_AT_ONCE) {
+                let (mut regions, mut count) = ([(0, Aabb::NOTHING); VISITS_AT_ONCE], 0);
+                for local in first as u32..units.end.min(first + VISITS_AT_ONCE) as u32 {
+                    if let Some(member) = askers.member(local) {
+                        regions[count] = (local, askers.set.boxes[member as usize]);
+                        count += 1;
+                    }
                 }
+                answers.structure.visit_each(&regions[..count], sink)?;
             }
         }
         sink.judge()

@@ -72,6 +72,10 @@ impl Structure for Auto {
         self.chosen().visit(region, asker, sink)
     }
 
+    fn visit_each(&self, askers: &[(u32, Aabb)], sink: &mut Sink) -> Result<()> {
+        self.chosen().visit_each(askers, sink)
+    }
+
     fn census(&self) -> Census {
         Census {
             bytes: self.strips.census().bytes + self.tree.census().bytes,

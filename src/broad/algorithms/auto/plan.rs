@@ -72,12 +72,12 @@ impl Strip {
     }
 
     /// Whether to end it where `crossing` of its boxes go on into the next.
-    fn is_ripe(&self, crossing: usize, rate: f32) -> bool {
+    fn is_ripe(&self, crossing: usize, rate: f32, cached: f32) -> bool {
         let (homes, sweep) = (rate * self.homes as f32, self.sweep(self.met, rate));
         let doubled = crossing as f32 / self.homes as f32;
         // Where the derivative of (1 + doubled) × (ENTRY_COST + sweep) by the thickness is 0.
         let balanced = sweep * (1.0 - doubled) >= ENTRY_COST * doubled + STRIP_COST / homes;
-        (balanced && sweep >= FREE_SWEEP) || (homes >= CACHED_ENTRIES as f32 && doubled < 0.125)
+        (balanced && sweep >= FREE_SWEEP) || (homes >= cached && doubled < 0.125)
     }
 
     /// Comparisons that end in a pair are left out: no structure spares them.
@@ -138,18 +138,27 @@ impl Planner {
         plan.cuts.clear();
         tops.clear();
 
-        let (mut strip, mut next_look) = (Strip::default(), 2);
+        // A few strips' worth of boxes sort faster as they are than they could be dealt.
+        let is_large = rate * count as f32 > 4.0 * CACHED_ENTRIES as f32;
+        let cached = if is_large {
+            CACHED_ENTRIES as f32
+        } else {
+            f32::INFINITY
+        };
+        let (mut strip, mut next_look, mut least) = (Strip::default(), 2, 2);
         for (position, item) in self.order.iter().enumerate() {
-            // Looks grow apart, so that counting the crossing boxes stays linear.
             let can_cut = strip.homes >= next_look && item.key > self.order[position - 1].key;
-            if can_cut && item.key.is_finite() {
+            // A strip far thinner than the last is mostly the sample's noise, unless it sweeps far.
+            let is_due = || strip.homes >= least || strip.sweep(strip.met, rate) > ENTRY_COST;
+            if can_cut && item.key.is_finite() && is_due() && strip.is_ripe(0, rate, cached) {
                 let crossing = tops.iter().filter(|&&top| top >= item.key).count();
+                // Looks grow apart, so that counting the crossing boxes stays linear.
                 next_look = strip.homes + 1 + tops.len() / 6;
-                if strip.is_ripe(crossing, rate) {
+                if strip.is_ripe(crossing, rate, cached) {
                     plan.cuts.push(item.key);
                     plan.cost += strip.cost(rate);
                     tops.retain(|&top| top >= item.key);
-                    next_look = (strip.homes / 3).max(2);
+                    (next_look, least) = (2, strip.homes / 3);
                     strip = Strip {
                         first: position,
                         guests: crossing,

@@ -3,8 +3,9 @@
 use super::super::prelude::*;
 use super::deal::Dealer;
 use super::plan::Planner;
-use super::ruler::Ruler;
-use crate::broad::kit::{Entry, Keyed, SortedRuns, Sorter};
+use super::ruler::{Ruler, Span};
+use crate::broad::kit::{Entry, Keyed, Place, SortedRuns, Sorter};
+use crate::broad::structure::VISITS_AT_ONCE;
 use crate::parallel;
 
 /// Below this many boxes, waking another thread costs more than it saves.
@@ -70,6 +71,29 @@ impl Strips {
         )
     }
 
+    /// The strips that a region reaches, and its place in the first of them.
+    #[inline(always)]
+    fn start_of(&self, region: &Aabb) -> (Span, Place) {
+        let span = self.ruler.span_of(region);
+        (span, self.sorted.locate(span[0].into(), region))
+    }
+
+    fn visit_from(
+        &self,
+        ([first, last], mut place): (Span, Place),
+        asker: (u32, &Aabb),
+        sink: &mut Sink,
+    ) -> Result<()> {
+        for strip in first..=last {
+            sink.visit_cell(asker.0, || self.ruler.bounds_of(strip.into()));
+            if strip > first {
+                place = self.sorted.locate(strip.into(), asker.1);
+            }
+            self.sorted.visit(place, asker, strip == first, sink)?;
+        }
+        Ok(())
+    }
+
     /// The plan varies from update to update, so room is kept for more than it usually needs.
     fn reserve(&mut self, count: usize, threads: usize) -> Result<()> {
         if self.workers.len() < threads {
@@ -126,11 +150,18 @@ impl Structure for Strips {
     }
 
     fn visit(&self, region: &Aabb, asker: u32, sink: &mut Sink) -> Result<()> {
-        let [first, last] = self.ruler.span_of(region).map(usize::from);
-        (first..last + 1).try_for_each(|strip| {
-            sink.visit_cell(asker, || self.ruler.bounds_of(strip));
-            self.sorted
-                .visit(strip, (asker, region), strip == first, sink)
+        self.visit_from(self.start_of(region), (asker, region), sink)
+    }
+
+    fn visit_each(&self, askers: &[(u32, Aabb)], sink: &mut Sink) -> Result<()> {
+        let mut starts = [([0; 2], Place::default()); VISITS_AT_ONCE];
+        for (start, (_, region)) in starts.iter_mut().zip(askers) {
+            *start = self.start_of(region);
+        }
+        self.sorted
+            .fetch(starts[..askers.len()].iter().map(|start| start.1));
+        (starts.iter().zip(askers)).try_for_each(|(&start, (asker, region))| {
+            self.visit_from(start, (*asker, region), sink)
         })
     }
 

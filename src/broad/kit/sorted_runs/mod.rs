@@ -1,0 +1,171 @@
+//! Runs of boxes sorted by their low edge along one axis.
+//!
+//! ```text
+//! │ run 0: a b c d e f g h i j · · · · · · │ · · … │ run 1: k l m …
+//!           └─────▶ a box meets only those that start before it ends
+//! ```
+//!
+//! Each run is whole blocks and ends in blanks, so the sweep never has to look where it ends.
+//! Two guests are never a pair: they have met in an earlier run.
+
+mod search;
+mod sweep;
+
+pub(in crate::broad) use search::Place;
+
+use super::columns::{Columns, Entry};
+use super::sort::Keyed;
+use crate::{Result, memory};
+use std::ops::Range;
+use wide::f32x4;
+
+/// Boxes compared in one step of the sweep.
+const LANES: usize = 8;
+/// Boxes that a query takes or skips together.
+const BLOCK: usize = 16;
+const NO_BLOCK: u32 = u32::MAX;
+
+/// What a query needs to know about a block, along the sorted axis.
+#[derive(Clone, Copy, Default)]
+struct Block {
+    start: f32,
+    /// The farthest high edge.
+    reach: f32,
+    /// The nearest earlier block of the run that reaches further.
+    further: u32,
+}
+
+#[derive(Default)]
+pub(in crate::broad) struct SortedRuns {
+    columns: Columns,
+    blocks: Vec<Block>,
+    runs: Vec<Range<u32>>,
+    axis: usize,
+}
+
+/// The positions that a run of `len` boxes takes up.
+fn padded(len: usize) -> usize {
+    (len + LANES).next_multiple_of(BLOCK)
+}
+
+impl SortedRuns {
+    /// Makes room for runs of these lengths, and returns a writer for each.
+    pub fn lay_out(
+        &mut self,
+        axis: usize,
+        lens: &[u32],
+    ) -> Result<impl Iterator<Item = RunWriter<'_>> + Send> {
+        self.axis = axis;
+        memory::resize(&mut self.runs, lens.len(), 0..0)?;
+        let mut total = 0;
+        for (run, &len) in self.runs.iter_mut().zip(lens) {
+            *run = total as u32..total as u32 + len;
+            total += padded(len as usize);
+        }
+        self.columns.resize(total)?;
+        let mut blocks = memory::scratch(&mut self.blocks, total / BLOCK)?;
+        let mut edges = self.columns.edges.each_mut().map(|it| it.as_chunks_mut().0);
+        let mut ids = self.columns.ids.as_chunks_mut().0;
+        Ok(self.runs.iter().map(move |run| {
+            let own = ..padded(run.len()) / BLOCK;
+            RunWriter {
+                edges: (edges.each_mut()).map(|it| it.split_off_mut(own).unwrap_or_default()),
+                ids: ids.split_off_mut(own).unwrap_or_default(),
+                blocks: blocks.split_off_mut(own).unwrap_or_default(),
+                axis,
+            }
+        }))
+    }
+
+    /// Keeps room for this many boxes and runs, so that sizes which vary stop allocating.
+    pub fn reserve(&mut self, positions: usize, runs: usize) -> Result<()> {
+        self.columns.resize(positions)?;
+        memory::reserve(&mut self.blocks, positions / BLOCK)?;
+        memory::reserve(&mut self.runs, runs)
+    }
+
+    pub fn axis(&self) -> usize {
+        self.axis
+    }
+
+    /// The positions of each run's boxes.
+    pub fn runs(&self) -> &[Range<u32>] {
+        &self.runs
+    }
+
+    #[cfg(feature = "lab")]
+    pub fn columns(&self) -> &Columns {
+        &self.columns
+    }
+
+    /// The positions to sweep: up to the last box.
+    pub fn units(&self) -> usize {
+        self.runs.last().map_or(0, |run| run.end as usize)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.columns.bytes() + memory::bytes_of(&self.blocks) + memory::bytes_of(&self.runs)
+    }
+}
+
+/// The part of the columns that one run owns, so that runs can be written at the same time.
+pub(in crate::broad) struct RunWriter<'a> {
+    edges: [&'a mut [[f32; BLOCK]]; 4],
+    ids: &'a mut [[u32; BLOCK]],
+    blocks: &'a mut [Block],
+    axis: usize,
+}
+
+impl RunWriter<'_> {
+    /// Writes `entry(item.index)` for each item of a sorted `order`.
+    #[inline]
+    pub fn write(mut self, order: &[Keyed], entry: impl Fn(usize) -> Entry) {
+        let (whole, rest) = order.as_chunks::<BLOCK>();
+        for (index, items) in whole.iter().enumerate() {
+            self.write_block(index, |lane| entry(items[lane].index as usize));
+        }
+        let mut tail = [Entry::BLANK; 2 * BLOCK];
+        for (slot, item) in tail.iter_mut().zip(rest) {
+            *slot = entry(item.index as usize);
+        }
+        for (index, entries) in (whole.len()..self.blocks.len()).zip(tail.as_chunks::<BLOCK>().0) {
+            self.write_block(index, |lane| entries[lane]);
+        }
+    }
+
+    #[inline(always)]
+    fn write_block(&mut self, index: usize, entry: impl Fn(usize) -> Entry) {
+        let mut edges = (self.edges.each_mut()).map(|it| it[index].as_chunks_mut::<4>().0);
+        let ids = &mut self.ids[index];
+        let mut farthest = f32x4::splat(f32::NEG_INFINITY);
+        for group in 0..BLOCK / 4 {
+            let mut take = |lane: usize| {
+                let Entry { aabb, id } = entry(4 * group + lane);
+                ids[4 * group + lane] = id;
+                bytemuck::cast::<_, f32x4>(aabb)
+            };
+            let rows = f32x4::transpose([take(0), take(1), take(2), take(3)]);
+            for (column, row) in edges.iter_mut().zip(rows) {
+                column[group] = row.to_array();
+            }
+            let ends = if self.axis == 0 { rows[2] } else { rows[3] };
+            farthest = farthest.simd_lt(ends).select(ends, farthest);
+        }
+
+        let [a, b, c, d] = farthest.to_array().map(f32x4::splat);
+        let reach = a.fast_max(b).fast_max(c.fast_max(d)).to_array()[0];
+        let mut further = (index as u32).checked_sub(1).unwrap_or(NO_BLOCK);
+        while let Some(block) = self
+            .blocks
+            .get(further as usize)
+            .filter(|it| it.reach <= reach)
+        {
+            further = block.further;
+        }
+        self.blocks[index] = Block {
+            start: edges[self.axis & 1][0][0],
+            reach,
+            further,
+        };
+    }
+}
