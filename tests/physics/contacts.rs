@@ -119,10 +119,12 @@ fn a_bounce_inside_a_tick_begins_and_ends_in_it() {
 fn a_resting_contact_begins_once_and_ends_when_its_collider_goes() {
     let mut world = open(20.0);
     let collider = solid(&mut world, slab(Vec2::ZERO, xy(5.0, 1.0)));
-    let body = ball(&mut world, xy(0.0, 2.0), BodyOptions::default());
-    ball(&mut world, xy(0.0, 4.0), BodyOptions::default());
+    let body = ball(&mut world, xy(0.0, 4.0), BodyOptions::default());
     let mut changes = [0; 4];
-    for _ in 0..300 {
+    for tick in 0..300 {
+        if tick == 100 {
+            ball(&mut world, xy(0.0, 2.5), BodyOptions::default());
+        }
         run(&mut world, 1);
         let events = world.collider_contacts().unwrap();
         changes[0] += events.began.len();

@@ -175,6 +175,15 @@ impl ContactSet {
 }
 
 impl Batch {
+    /// A bit for each lane whose centres begin the tick within this share of its radii.
+    #[inline(always)]
+    pub fn closer_than(&self, share: f32) -> u8 {
+        let near = self.radii * share;
+        (self.x * self.x + self.y * self.y)
+            .simd_lt(near * near.abs())
+            .to_bitmask() as u8
+    }
+
     #[inline(always)]
     fn loaded_lanes(&self) -> u32 {
         (self.impulse_x.simd_ne(f32x4::ZERO) | self.impulse_y.simd_ne(f32x4::ZERO)).to_bitmask()
@@ -216,6 +225,7 @@ impl Batch {
             batch.impulse_x &= first;
             batch.impulse_y &= first;
         }
+        batch.touched = batch.closer_than(1.0);
         batch
     }
 

@@ -17,6 +17,8 @@ use wide::f32x4;
 const DEEP: f32 = 0.1;
 /// The share of the excess that a tick removes. With more, six neighbours would overshoot.
 const SHARE: f32 = 0.5;
+/// The least of a push that a body takes, however heavy it is.
+const LEAST_SHARE: f32 = 0.2;
 /// The cap, in radii a second, and in radii for a long tick.
 const SPEED: f32 = 10.0;
 const LONGEST: f32 = 0.25;
@@ -24,9 +26,7 @@ const LONGEST: f32 = 0.25;
 /// A bit for each lane that overlaps deeply at the start of the tick.
 #[inline(always)]
 pub(super) fn deep_lanes(batch: &Batch) -> u8 {
-    let near = batch.radii * (1.0 - DEEP);
-    let distance_squared = batch.x * batch.x + batch.y * batch.y;
-    distance_squared.simd_lt(near * near.abs()).to_bitmask() as u8
+    batch.closer_than(1.0 - DEEP)
 }
 
 #[derive(Default)]
@@ -52,10 +52,9 @@ impl Parting {
         tick: &Tick,
         motions: &mut [Motion],
     ) {
-        for batch in batches.iter_mut() {
+        for batch in batches.iter() {
             let lanes = deep_lanes(batch);
             if lanes != 0 {
-                batch.touched |= lanes;
                 self.push_apart(batch, lanes, motions);
             }
         }
@@ -76,6 +75,11 @@ impl Parting {
                 [&batch.x, &batch.y, &batch.radii, &batch.share].map(|it| it.as_array()[lane]);
             let offset = Vec2::new(x, y);
             let push = (offset.normalize_or_zero() * (radii * (1.0 - DEEP)) - offset) * SHARE;
+            // A light body must be able to lift a heavy one that has sunk into it.
+            let share = match batch.b[lane] {
+                GROUND => 1.0,
+                _ => share.clamp(LEAST_SHARE, 1.0 - LEAST_SHARE),
+            };
             for (index, share) in [(batch.a[lane], -share), (batch.b[lane], 1.0 - share)] {
                 if index != GROUND {
                     motions[index as usize].shift += push * share;
