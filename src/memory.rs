@@ -21,6 +21,7 @@ fn grow<T>(buffer: &mut Vec<T>, total: usize) -> Result<()> {
 }
 
 /// Sets the length. Items already there keep their values; new ones are `fill`.
+#[inline(never)]
 pub(crate) fn resize<T: Clone>(buffer: &mut Vec<T>, len: usize, fill: T) -> Result<()> {
     reserve(buffer, len)?;
     buffer.resize(len, fill);

@@ -1,6 +1,6 @@
 use super::shared::{BoxSet, Layer, Pairing, Progress, SearchScratch, Shelves};
 use super::structure::pairs_among;
-use super::{BroadPhaseOptions, BroadPhaseStats, Group, Pair, group};
+use super::{BroadPhaseOptions, BroadPhaseStats, Group, Pair, group, sort_pairs};
 use crate::{Aabb, Clock, Result, memory, parallel};
 
 /// Finds the boxes that overlap each other, or a query.
@@ -190,7 +190,7 @@ impl BroadPhase {
     pub fn sorted_pairs(&mut self) -> Result<&[Pair]> {
         self.advance_pairs(f64::INFINITY)?;
         let pairs = self.pairing.joined()?;
-        pairs.sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
+        sort_pairs(pairs);
         Ok(pairs)
     }
 

@@ -40,3 +40,13 @@ pub const MAX_BOXES: usize = 8_000_000;
 /// The most comparisons and visits that one call makes before it gives up: half a minute of work,
 /// and enough for brute force on 400,000 boxes.
 const MAX_WORK: u64 = 100_000_000_000;
+
+/// Pairs as numbers that sort as they do.
+#[inline]
+pub(crate) fn pair_key([first, second]: Pair) -> u64 {
+    u64::from(first) << 32 | u64::from(second)
+}
+
+pub(crate) fn sort_pairs(pairs: &mut [Pair]) {
+    pairs.sort_unstable_by_key(|&pair| pair_key(pair));
+}

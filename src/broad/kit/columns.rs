@@ -48,6 +48,7 @@ pub(super) struct Column<T> {
 }
 
 impl<T> Column<T> {
+    #[inline(never)]
     fn grow(&mut self, len: usize) -> Result<()> {
         memory::scratch(&mut self.lines, len.div_ceil(16)).map(drop)
     }

@@ -65,10 +65,7 @@ impl Searcher<'_> {
 fn keep_least(ranked: &mut Vec<(f64, u32)>, k: usize) -> Option<f64> {
     // The bits of a float that is not negative sort as the float does.
     let key = |&(distance_squared, name): &(f64, u32)| (distance_squared.to_bits(), name);
-    if ranked.len() > k {
-        ranked.select_nth_unstable_by_key(k - 1, key);
-        ranked.truncate(k);
-    }
     ranked.sort_unstable_by_key(key);
+    ranked.truncate(k);
     ranked.get(k - 1).map(|kth| kth.0.sqrt())
 }

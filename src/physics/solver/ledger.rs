@@ -10,7 +10,9 @@ use super::{
     touches::Touch,
 };
 use crate::{
-    BodyHandle, ColliderHandle, Pair, Result, Vec2, memory,
+    BodyHandle, ColliderHandle, Pair, Result, Vec2,
+    broad::{pair_key, sort_pairs},
+    memory,
     physics::{bodies::Bodies, colliders::Colliders},
 };
 
@@ -82,16 +84,12 @@ impl Page {
 
 /// Sorts pairs that are in order but for their second slots, in rows no longer than `longest`.
 fn sort_rows(pairs: &mut [Pair], longest: u32) {
-    let key = |[owner, other]: Pair| u64::from(owner) << 32 | u64::from(other);
     if longest > 32 {
-        for row in pairs.chunk_by_mut(|a, b| a[0] == b[0]) {
-            row.sort_unstable_by_key(|&pair| key(pair));
-        }
-        return;
+        return pairs.chunk_by_mut(|a, b| a[0] == b[0]).for_each(sort_pairs);
     }
     for next in 1..pairs.len() {
         let (pair, mut place) = (pairs[next], next);
-        while place > 0 && key(pairs[place - 1]) > key(pair) {
+        while place > 0 && pair_key(pairs[place - 1]) > pair_key(pair) {
             pairs[place] = pairs[place - 1];
             place -= 1;
         }
