@@ -26,7 +26,13 @@ function nodeTests(...folders) {
 
 /** @type {Record<string, { needsBuild?: boolean, run(): boolean[] }>} each command's success */
 const STAGES = {
-  format: { run: () => [tool('prettier', 'prettier --check .'), cargo('fmt --all --check')] },
+  format: {
+    run: () => [
+      tool('prettier', 'prettier --check .'),
+      cargo('fmt --all --check'),
+      cargo('fmt --check --manifest-path benches/native/Cargo.toml'),
+    ],
+  },
   clippy: {
     run: () => [
       cargo('clippy --quiet -- -D warnings'),
