@@ -13,4 +13,4 @@ pub use field::draw_field;
 pub use ink::{Color, Ink, SHADES};
 pub use picture::{Picture, Sprite, View};
 pub use raster::{Camera, Raster};
-pub use structure::{draw_density, draw_structure};
+pub use structure::{Overlay, draw_density};

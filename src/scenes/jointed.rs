@@ -112,10 +112,10 @@ fn build_shapes(set: &mut Set, world: &mut World) -> Result<()> {
             for column in 0..count {
                 let x = column as f32 - 0.5 * (count - 1) as f32;
                 let local = Vec2::new(x, 0.866 * (row as f32 - 0.5 * (rows.len() - 1) as f32));
-                let handle = add(
-                    world,
-                    &grain(center + turn.rotate(local), 0.5 * size, 0.3, 0.0),
-                )?;
+                let mut body = grain(center + turn.rotate(local), 0.5 * size, 0.3, 0.0);
+                // Every category meets every other; they only tell the shapes apart.
+                body.options.group.category = 2 << (place % 8);
+                let handle = add(world, &body)?;
                 // Springs to the neighbours' neighbours too, so that a shape cannot fold over.
                 for &(other, at) in &parts {
                     if local.distance(at) < 1.8 {

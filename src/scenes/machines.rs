@@ -49,6 +49,7 @@ pub(super) const GALTON: Recipe = Recipe {
     furnish: build_board,
     body: |set, index| set.heaped(region(set, 0.44, 0.39, 0.5), index, 0.0, 0.2),
     direct: |set, world, seconds| {
+        brake_among_pegs(set, world, seconds)?;
         if has_run_out(world, set.at(0.0, -0.15).y) {
             set.timer += seconds;
         }
@@ -60,6 +61,23 @@ pub(super) const GALTON: Recipe = Recipe {
     },
     ..MACHINE
 };
+
+/// Each peg must be a fresh choice of side. A grain that kept its sideways speed would run down a
+/// diagonal, and the bins would show two peaks instead of a bell.
+fn brake_among_pegs(set: &Set, world: &mut World, seconds: f32) -> Result<()> {
+    let rate = 6.0 * (set.weight() / set.height()).sqrt();
+    let (kept, top) = (
+        Vec2::new(1.0 / (1.0 + rate * seconds), 1.0),
+        set.at(0.0, 0.22).y,
+    );
+    for slot in 0..world.len() {
+        let slots = world.slots();
+        if slots.positions[slot].y < top {
+            world.set_velocity(slots.handles[slot], slots.velocities[slot] * kept)?;
+        }
+    }
+    Ok(())
+}
 
 fn build_board(set: &mut Set, world: &mut World) -> Result<()> {
     const PITCH: f32 = 0.045;

@@ -151,3 +151,18 @@ fn the_hourglass_and_the_drum_lose_no_grain() {
         }
     }
 }
+
+#[test]
+fn the_galton_board_makes_a_bell() {
+    let mut world = scene(Scene::Galton, 300);
+    run(&mut world, 20 * 60);
+    let (view, mut bands) = (world.scene_view(), [0; 4]);
+    for at in world.positions() {
+        let bins_from_middle = (at - view.center()).x.abs() / view.size().y / 0.045;
+        bands[(bins_from_middle as usize / 2).min(3)] += 1;
+    }
+    assert!(
+        bands.is_sorted_by(|inner, outer| inner > outer),
+        "{bands:?}"
+    );
+}

@@ -17,6 +17,9 @@ const CROWD = 16;
 const about = (value) =>
   formatNumber(value >= 10 ? Math.round(value) : Number(value.toPrecision(2)));
 
+/** @type {(value: number, noun: string) => string} */
+const counted = (value, noun) => `${about(value)} ${noun}${about(value) === '1' ? '' : 's'}`;
+
 /** @type {(tone: Caption['tone'], verdict: string, reason: string) => Caption} */
 const say = (tone, verdict, reason) => ({ tone, verdict, reason });
 
@@ -43,7 +46,7 @@ export function caption({ report, settings, busyMs }, effects) {
   const checks = (2 * counters.checked) / bodies;
   const overlaps = (2 * counters.overlapping) / bodies;
   const [entries, visits] = [counters.entries / bodies, counters.visits / bodies];
-  const checked = `each body is checked against ${about(checks)} others`;
+  const checked = `each body is checked against ${counted(checks, 'other')}`;
   const wasteful = checks > MANY_WASTED_CHECKS + 6 * overlaps;
 
   if (brute || counters.cells === 0) {
@@ -86,7 +89,7 @@ export function caption({ report, settings, busyMs }, effects) {
     return say(
       'good',
       'Cells fit the bodies well',
-      `each is in ${about(entries)} cells, and is checked against ${about(checks)} others.`,
+      `each is in ${counted(entries, 'cell')}, and is checked against ${counted(checks, 'other')}.`,
     );
   }
   if (visits > checks)

@@ -5,7 +5,7 @@ use super::probe::{ProbeCounts, probe_world};
 use super::scenery::{self, ObserverCounts, Paint, RangeCounts, ShapePictures};
 use super::tools::pick;
 use super::{Coloring, Session, Tool};
-use crate::render::{Ink, Picture, View, draw_density, draw_structure};
+use crate::render::{Ink, Overlay, Picture, View, draw_density};
 use crate::{Aabb, Result, Vec2, WorldStats};
 use serde::Serialize;
 
@@ -114,6 +114,12 @@ impl Session {
         if let Some(walls) = world.options().bounds {
             picture.surround(walls);
         }
+        let overlay = match (settings.overlay, query) {
+            (true, Some(_)) => Overlay::new(world.query_broad_phase()?, view),
+            (true, None) if settled => Overlay::new(world.tick_broad_phase(), view),
+            _ => Overlay::default(),
+        };
+        overlay.tint(picture);
         scenery::tint_pointer_query(picture, world);
         canvas.shapes.draw(picture, world);
         scenery::draw_constraints(picture, world);
@@ -138,12 +144,7 @@ impl Session {
                 HEAT_SQUARE,
             )?);
         }
-        let mut too_fine = None;
-        if settings.overlay && query.is_some() {
-            draw_structure(picture, world.query_broad_phase()?);
-        } else if settings.overlay && settled {
-            too_fine = draw_structure(picture, world.tick_broad_phase());
-        }
+        overlay.outline(picture);
         report.range_query = scenery::draw_pointer_query(picture, world)?;
         report.observers = scenery::draw_observers(picture, world);
         if let Some(verdict) = self
@@ -161,7 +162,7 @@ impl Session {
         }
         self.hand.draw(picture, settings);
 
-        let Some(cell) = too_fine else {
+        let Some(cell) = overlay.too_fine.filter(|_| query.is_none()) else {
             return Ok(report);
         };
         let pixel = (cell / INSET_CELL).min(view.pixel / 2.0);
@@ -180,8 +181,10 @@ impl Session {
         picture.frame(region.padded(view.pixel), Ink::Probe);
         report.inset = Some(region);
 
+        let overlay = Overlay::new(world.tick_broad_phase(), View { region, pixel });
         let (inset, slots) = (&mut canvas.inset, world.slots());
         inset.reset(View { region, pixel });
+        overlay.tint(inset);
         ShapePictures::default().draw(inset, world);
         let near = |&slot: &usize| {
             region.overlaps(&Aabb::around(
@@ -190,7 +193,7 @@ impl Session {
             ))
         };
         scenery::draw_bodies(inset, &slots, (0..world.len()).filter(near), &paint);
-        draw_structure(inset, world.tick_broad_phase());
+        overlay.outline(inset);
         if let Some(body) = inspected {
             inspect(inset, world, body)?;
         }
