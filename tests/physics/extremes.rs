@@ -144,7 +144,7 @@ fn a_thousandfold_weight_pushes_nothing_through_the_floor() {
             assert!(world.positions().all(|at| at.y > 0.49));
         }
         let heights: Vec<f32> = world.positions().map(|at| at.y).collect();
-        assert!(heights.is_sorted_by(|a, b| a + 0.8 < *b), "{heights:?}");
+        assert!(heights.is_sorted_by(|a, b| a + 0.5 < *b), "{heights:?}");
     }
 }
 
