@@ -11,6 +11,8 @@ import { cache, Failure, root, run, say } from './shell.js';
 import { toolchain, WASM_TARGET } from './toolchain.js';
 
 const SIMD = '-Ctarget-feature=+simd128';
+/** The first kilobyte is the far end of a 1 MB stack. Knowing that, wasm-opt folds offsets into loads. */
+const OPTIMISE = ['-O3', '--low-memory-unused'];
 const SHARED_MEMORY = [
   '--shared-memory',
   '--import-memory',
@@ -113,7 +115,7 @@ function compile(variant, quick, output) {
   if (threads) handOverThePool(output);
   if (quick) return;
   const wasm = join(output, 'nearmiss_bg.wasm');
-  run(process.execPath, packageCommand('binaryen', 'wasm-opt', ['-O3', wasm, '-o', wasm]));
+  run(process.execPath, packageCommand('binaryen', 'wasm-opt', [...OPTIMISE, wasm, '-o', wasm]));
 }
 
 /** The path of the bindgen helper, compiled once for each version of wasm-bindgen. */
