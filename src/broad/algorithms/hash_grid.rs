@@ -12,7 +12,7 @@ use crate::broad::kit::{CellLists, CellSpan, typical_size};
 use glam::{DVec2, IVec2};
 
 /// A cell's width when none is given, in large boxes. Comparisons cost less than looking up cells.
-const BOXES_PER_CELL: f32 = 4.0;
+const BOXES_PER_CELL: f32 = 3.0;
 /// In cells: more than the rounding of any centre or size here.
 const SLACK: f64 = 1e-5;
 /// In cells: the largest box that is held. It searches 17 × 17 of them.

@@ -52,6 +52,8 @@ pub(super) struct Block {
     number: usize,
     pub layout: Layout,
     pub page: Page,
+    /// Scratch for ordering the page.
+    keys: Vec<i32>,
     /// Its pairs that it can solve alone, and those that it hands to the seam.
     pub contacts: ContactSet,
     pub crossing: Vec<Candidate>,
@@ -109,7 +111,8 @@ impl Block {
 
     fn find_contacts(&mut self, motions: &mut Motions, context: &Context) -> Result<()> {
         let (layout, bodies) = (self.layout, context.bodies);
-        self.page.order(context.sifted, self.number, layout)?;
+        let lists = context.sifted.iter().map(|it| &it.blocks[self.number][..]);
+        self.page.order(lists, layout, &mut self.keys)?;
         self.contacts.reset(layout)?;
         if self.page.pairs.len() > layout.len as usize / 16 {
             fetch(&bodies.materials[layout.slots()]);

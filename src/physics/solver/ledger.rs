@@ -5,14 +5,11 @@ use super::{
     dealing::Candidate,
     make_room,
     motion::{BLOCK, Layout},
-    refill,
-    survey::Sifted,
+    ordering, refill,
     touches::Touch,
 };
 use crate::{
-    BodyHandle, ColliderHandle, Pair, Result, Vec2,
-    broad::{pair_key, sort_pairs},
-    memory,
+    BodyHandle, ColliderHandle, Pair, Result, Vec2, memory,
     physics::{bodies::Bodies, colliders::Colliders},
 };
 
@@ -51,49 +48,19 @@ pub(super) struct Page {
 
 impl Page {
     /// Takes the block's pairs from all threads, and puts them in the one canonical order.
-    pub fn order(&mut self, sifted: &[Sifted], block: usize, layout: Layout) -> Result<()> {
-        let lists = || sifted.iter().map(|sifted| &sifted.blocks[block]);
-        let row = |owner: u32| (owner - layout.first) as usize;
-        let Self { starts, pairs, .. } = self;
-        refill(starts, layout.len as usize + 1, 0)?;
-        lists().for_each(|list| list.iter().for_each(|&[_, owner]| starts[row(owner)] += 1));
-        let (mut total, mut longest) = (0, 0);
-        for start in starts.iter_mut() {
-            longest = longest.max(*start);
-            total += *start;
-            *start = total;
-        }
-        refill(pairs, total as usize, [0; 2])?;
-        refill(&mut self.outcomes, total as usize, Default::default())?;
-        for list in lists() {
-            for &[other, owner] in list.iter().rev() {
-                let start = &mut starts[row(owner)];
-                *start -= 1;
-                pairs[*start as usize] = [owner, other];
-            }
-        }
-        sort_rows(pairs, longest);
-        Ok(())
+    pub fn order<'a>(
+        &mut self,
+        lists: impl Iterator<Item = &'a [Pair]> + Clone,
+        layout: Layout,
+        keys: &mut Vec<i32>,
+    ) -> Result<()> {
+        ordering::order(lists, layout, keys, &mut self.starts, &mut self.pairs)?;
+        refill(&mut self.outcomes, self.pairs.len(), Default::default())
     }
 
     #[inline]
     pub fn record(&mut self, candidate: &Candidate, impulse: Vec2, touching: Touching) {
         self.outcomes[candidate.entry as usize] = (impulse, touching);
-    }
-}
-
-/// Sorts pairs that are in order but for their second slots, in rows no longer than `longest`.
-fn sort_rows(pairs: &mut [Pair], longest: u32) {
-    if longest > 32 {
-        return pairs.chunk_by_mut(|a, b| a[0] == b[0]).for_each(sort_pairs);
-    }
-    for next in 1..pairs.len() {
-        let (pair, mut place) = (pairs[next], next);
-        while place > 0 && pair_key(pairs[place - 1]) > pair_key(pair) {
-            pairs[place] = pairs[place - 1];
-            place -= 1;
-        }
-        pairs[place] = pair;
     }
 }
 

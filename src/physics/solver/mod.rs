@@ -27,6 +27,7 @@ mod late;
 mod ledger;
 mod links;
 mod motion;
+mod ordering;
 mod parting;
 mod push_out;
 mod survey;
