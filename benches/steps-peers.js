@@ -17,7 +17,8 @@ const centers = Array.from(radii, (_, body) => [start[2 * body], start[2 * body 
 
 const asked = process.argv.slice(2);
 const peers = [box2d, rapier].filter(({ name }) => asked.length === 0 || asked.includes(name));
-const engines = await Promise.all([nearmiss, ...peers].map((make) => make(centers)));
+const ours = [undefined, 5, 4].map((substeps) => nearmiss(centers, substeps));
+const engines = [...ours, ...(await Promise.all(peers.map((make) => make(centers))))];
 const samples = takeTurns(engines, { warmUp: 0, ticks: 600 });
 
 const printRow = startTable('One step of the reference pile', [

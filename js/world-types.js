@@ -91,12 +91,12 @@
 /**
  * @typedef {object} SolverStats
  * @property {number} bodies
- * @property {number} contacts Pairs whose discs touched at the tick's start.
+ * @property {number} contacts Pairs whose discs touched at the tick's start, within 1 % of their radii.
  * @property {number} colliders
  * @property {number} constraints
  * @property {number} ticks Ticks so far.
  * @property {number} tickMs Time of the whole tick.
- * @property {number} orderMs Time to put the pairs in order and colour them.
+ * @property {number} orderMs Time to put the pairs in order and pack them in fours.
  * @property {number} integrateMs
  * @property {number} collidersMs
  * @property {number} contactsMs

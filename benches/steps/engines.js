@@ -28,13 +28,17 @@ const WALLS = [
 /** @param {{ x: number, y: number }} vector */
 const parts = ({ x, y }) => [x, y];
 
-/** @param {Centers} centers @returns {Engine} */
-export function nearmiss(centers) {
-  const world = new World({ bounds: [0, 0, WIDTH, HEIGHT], gravity: [0, GRAVITY] });
+/**
+ * @param {Centers} centers
+ * @param {number} [substeps] the default, if left out
+ * @returns {Engine}
+ */
+export function nearmiss(centers, substeps) {
+  const world = new World({ bounds: [0, 0, WIDTH, HEIGHT], gravity: [0, GRAVITY], substeps });
   const discs = centers.flatMap((center) => [...center, RADIUS]);
   world.addBodies(discs, { friction: 0, restitution: 0 });
   return {
-    name: 'Nearmiss',
+    name: substeps ? `Nearmiss, ${substeps} substeps` : 'Nearmiss',
     step: (seconds) => world.step(seconds),
     positions: () => world.positions(),
     velocities: () => world.velocities(),

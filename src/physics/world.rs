@@ -121,7 +121,7 @@ pub struct WorldStats {
     pub ticks: u64,
     /// Time of the whole tick.
     pub tick_ms: f64,
-    /// Time of sifting, ordering and colouring the pairs, and of keeping bodies in spatial order.
+    /// Time of sifting, ordering and packing the pairs, and of keeping bodies in spatial order.
     pub order_ms: f64,
     /// Time of applying gravity and forces, and of moving.
     pub integrate_ms: f64,

@@ -1,4 +1,5 @@
 import { algorithms, declareSettings, loadLab, scenes } from 'nearmiss/lab';
+import { MAX_BODIES, MIN_BODIES } from '../play/store.js';
 import { el } from '../ui/dom.js';
 import { choice, slider } from '../ui/fields.js';
 import { formatCount } from '../ui/format.js';
@@ -17,6 +18,7 @@ import { counted } from './words.js';
 export async function mount(panel, app) {
   await loadLab();
   const sceneInfo = () => scenes().find(({ name }) => name === app.settings().scene) ?? scenes()[0];
+  const mostBodies = () => Math.min(sceneInfo().maxBodies, MAX_BODIES);
 
   /** @param {boolean} withCount */
   const bench = (withCount) => ({
@@ -70,8 +72,8 @@ export async function mount(panel, app) {
   });
   const bodies = slider({
     label: 'Bodies',
-    min: 2,
-    max: sceneInfo().maxBodies,
+    min: MIN_BODIES,
+    max: mostBodies(),
     log: true,
     whole: true,
     format: formatCount,
@@ -81,7 +83,7 @@ export async function mount(panel, app) {
   function showSettings() {
     const settings = app.settings();
     scene.set(String(settings.scene));
-    bodies.setRange(2, sceneInfo().maxBodies);
+    bodies.setRange(MIN_BODIES, mostBodies());
     bodies.set(Number(settings.bodies));
     sweep.suggest(settings.algorithm);
   }
