@@ -25,6 +25,32 @@ pub(crate) fn enter<R: Send>(threads: u32, work: impl FnOnce() -> R + Send) -> R
     work()
 }
 
+/// Lets even threads take tasks from the front and odd ones from the back. Each then meets the same
+/// data in stage after stage, and finds it in its own cache.
+pub(crate) fn from_both_ends<I>(tasks: I) -> impl Iterator<Item = I::Item>
+where
+    I: DoubleEndedIterator,
+{
+    struct BothEnds<I>(I);
+
+    impl<I: DoubleEndedIterator> Iterator for BothEnds<I> {
+        type Item = I::Item;
+
+        fn next(&mut self) -> Option<I::Item> {
+            #[cfg(feature = "threads")]
+            if rayon::current_thread_index().is_some_and(|index| index % 2 == 1) {
+                return self.0.next_back();
+            }
+            self.0.next()
+        }
+
+        fn size_hint(&self) -> (usize, Option<usize>) {
+            self.0.size_hint()
+        }
+    }
+    BothEnds(tasks)
+}
+
 /// Runs `work` on every task, on at most `threads` threads. It allocates nothing.
 pub(crate) fn for_each<I>(threads: u32, tasks: I, work: impl Fn(I::Item) + Sync)
 where

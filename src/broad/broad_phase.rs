@@ -122,7 +122,12 @@ impl BroadPhase {
 
     fn set_moving(&mut self, boxes: &[Aabb], groups: Option<&[Group]>) -> Result<()> {
         let started = self.clock.now_ms();
-        BoxSet::check(boxes, groups, self.contents.fixed.boxes.len())?;
+        BoxSet::check(
+            boxes,
+            groups,
+            self.contents.fixed.boxes.len(),
+            self.options.threads,
+        )?;
         self.contents.moving_is_stale |= self.take_in(boxes, groups.unwrap_or_default())?;
         self.pairing.restart();
         self.build()?;
@@ -136,7 +141,8 @@ impl BroadPhase {
         if let Some(changed) = self.lag_behind(boxes, groups)? {
             return Ok(changed);
         }
-        self.contents.moving.assign(boxes, groups).map(|()| true)
+        (self.contents.moving).assign(boxes, groups, self.options.threads)?;
+        Ok(true)
     }
 
     /// Replaces the static boxes. They are indexed once, and never paired with each other.
@@ -144,8 +150,10 @@ impl BroadPhase {
     /// They are numbered first: with `s` static boxes, moving box `i` has the index `s + i`.
     pub fn set_static(&mut self, boxes: &[Aabb], groups: Option<&[Group]>) -> Result<()> {
         let contents = &mut self.contents;
-        BoxSet::check(boxes, groups, contents.moving.boxes.len())?;
-        contents.fixed.assign(boxes, groups.unwrap_or_default())?;
+        BoxSet::check(boxes, groups, contents.moving.boxes.len(), 1)?;
+        contents
+            .fixed
+            .assign(boxes, groups.unwrap_or_default(), 1)?;
         contents.moving.first_name = boxes.len() as u32;
         contents.fixed_is_stale = true;
         #[cfg(feature = "lab")]

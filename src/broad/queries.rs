@@ -113,7 +113,7 @@ impl BroadPhase {
     /// The pairs between these boxes and a second set, as `[index here, index in others]`.
     /// Groups play no part.
     pub fn pairs_with(&mut self, others: &[Aabb]) -> Result<Vec<Pair>> {
-        super::shared::BoxSet::check(others, None, 0)?;
+        super::shared::BoxSet::check(others, None, 0, 1)?;
         let (mut searcher, mut pairs) = (self.searcher()?, Vec::new());
         for (other, &aabb) in (0..).zip(others) {
             searcher.try_visit(aabb, |own, _| memory::push(&mut pairs, [own, other]))?;

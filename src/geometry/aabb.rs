@@ -132,15 +132,13 @@ impl Aabb {
         Err(Error::invalid(format!("{edges:?} {fault}")))
     }
 
+    /// With no early exit, so that it vectorises.
+    pub(crate) fn are_valid(boxes: &[Self]) -> bool {
+        (boxes.iter()).fold(true, |valid, aabb| valid & aabb.is_valid())
+    }
+
     /// Refuses the first bad box, by its index.
     pub(crate) fn validate_all(boxes: &[Self]) -> Result<()> {
-        // No early exit, so that the usual case vectorises.
-        if boxes
-            .iter()
-            .fold(true, |valid, aabb| valid & aabb.is_valid())
-        {
-            return Ok(());
-        }
         boxes.iter().enumerate().try_for_each(|(index, aabb)| {
             aabb.validate()
                 .map_err(|error| error.about(format_args!("box {index}")))

@@ -1,5 +1,9 @@
 use crate::broad::{Group, MAX_BOXES};
-use crate::{Aabb, Error, Result, memory};
+use crate::{Aabb, Error, Result, memory, parallel};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Boxes that a thread checks or copies at a time.
+const TASK: usize = 8192;
 
 /// Boxes as the caller gave them. A box's place in the set is its "member" number.
 #[derive(Default)]
@@ -20,7 +24,12 @@ pub(in crate::broad) struct BoxSet {
 
 impl BoxSet {
     /// Refuses input that cannot join the `others` already held.
-    pub fn check(boxes: &[Aabb], groups: Option<&[Group]>, others: usize) -> Result<()> {
+    pub fn check(
+        boxes: &[Aabb],
+        groups: Option<&[Group]>,
+        others: usize,
+        threads: u32,
+    ) -> Result<()> {
         let (count, total) = (boxes.len(), boxes.len() + others);
         if total > MAX_BOXES {
             return Err(Error::limit(format!(
@@ -32,14 +41,27 @@ impl BoxSet {
                 "there are {given} groups for {count} boxes; give one for each box"
             )));
         }
-        Aabb::validate_all(boxes)
+        let has_fault = AtomicBool::new(false);
+        parallel::for_each(
+            threads,
+            parallel::from_both_ends(boxes.chunks(TASK)),
+            |boxes| {
+                has_fault.fetch_or(!Aabb::are_valid(boxes), Relaxed);
+            },
+        );
+        match has_fault.into_inner() {
+            true => Aabb::validate_all(boxes),
+            false => Ok(()),
+        }
     }
 
     /// Replaces the contents, or leaves them whole if memory runs out.
-    pub fn assign(&mut self, boxes: &[Aabb], groups: &[Group]) -> Result<()> {
+    pub fn assign(&mut self, boxes: &[Aabb], groups: &[Group], threads: u32) -> Result<()> {
         memory::reserve(&mut self.boxes, boxes.len())?;
         memory::reserve(&mut self.groups, groups.len())?;
-        boxes.clone_into(&mut self.boxes);
+        self.boxes.resize(boxes.len(), Aabb::NOTHING);
+        let tasks = parallel::from_both_ends(self.boxes.chunks_mut(TASK).zip(boxes.chunks(TASK)));
+        parallel::for_each(threads, tasks, |(own, given)| own.copy_from_slice(given));
         groups.clone_into(&mut self.groups);
         self.bounds = None;
         #[cfg(feature = "lab")]

@@ -207,7 +207,7 @@ impl Solver {
             clock: watch.clock,
         };
         let workers = &mut vec![(); parallel::available(tick.threads)];
-        let tasks = self.blocks.iter_mut().zip(self.field.blocks());
+        let tasks = parallel::from_both_ends(self.blocks.iter_mut().zip(self.field.blocks()));
         parallel::try_for_each(workers, tasks, |(), (block, mut motions)| {
             work(block, &mut motions, &context)
         })?;
@@ -243,7 +243,7 @@ impl Solver {
             .zip(bodies.previous[pinned..].chunks_mut(BLOCK))
             .zip(bodies.velocities[pinned..].chunks_mut(BLOCK))
             .zip(bodies.last_slots[pinned..].chunks_mut(BLOCK));
-        let tasks = blocks.iter().zip(self.field.blocks()).zip(columns);
+        let tasks = parallel::from_both_ends(blocks.iter().zip(self.field.blocks()).zip(columns));
         parallel::for_each(tick.threads, tasks, |((block, motions), columns)| {
             let (((positions, previous), velocities), last_slots) = columns;
             previous.copy_from_slice(positions);

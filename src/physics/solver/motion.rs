@@ -48,7 +48,7 @@ impl Field {
         }
     }
 
-    pub fn blocks(&mut self) -> impl Iterator<Item = Motions<'_>> {
+    pub fn blocks(&mut self) -> impl DoubleEndedIterator<Item = Motions<'_>> + ExactSizeIterator {
         (self.motions.chunks_mut(STRIDE))
             .zip(self.supports.chunks_mut(STRIDE))
             .zip(self.guesses.chunks_mut(STRIDE))

@@ -135,27 +135,31 @@ impl Survey {
         let tasks = (self.discs[first..].chunks_mut(TASK))
             .zip(self.boxes[first..].chunks_mut(TASK))
             .enumerate();
-        parallel::for_each(threads, tasks, |(task, (discs, boxes))| {
-            let first = first + task * TASK;
-            let slots = first..first + discs.len();
-            let (centers, velocities) = (
-                &bodies.positions[slots.clone()],
-                &bodies.velocities[slots.clone()],
-            );
-            let (radii, boxes) = (&bodies.radii[slots], &mut boxes[..discs.len()]);
-            let pinned = bodies.pinned.saturating_sub(first);
-            for (index, disc) in discs.iter_mut().enumerate() {
-                let (center, radius) = (centers[index], radii[index]);
-                let seconds = if index < pinned { 0.0 } else { seconds };
-                let pad = (velocities[index].length() + fall) * seconds + MARGIN * radius;
-                *disc = Disc {
-                    center,
-                    radius,
-                    pad,
-                };
-                boxes[index] = disc.region(pad);
-            }
-        });
+        parallel::for_each(
+            threads,
+            parallel::from_both_ends(tasks),
+            |(task, (discs, boxes))| {
+                let first = first + task * TASK;
+                let slots = first..first + discs.len();
+                let (centers, velocities) = (
+                    &bodies.positions[slots.clone()],
+                    &bodies.velocities[slots.clone()],
+                );
+                let (radii, boxes) = (&bodies.radii[slots], &mut boxes[..discs.len()]);
+                let pinned = bodies.pinned.saturating_sub(first);
+                for (index, disc) in discs.iter_mut().enumerate() {
+                    let (center, radius) = (centers[index], radii[index]);
+                    let seconds = if index < pinned { 0.0 } else { seconds };
+                    let pad = (velocities[index].length() + fall) * seconds + MARGIN * radius;
+                    *disc = Disc {
+                        center,
+                        radius,
+                        pad,
+                    };
+                    boxes[index] = disc.region(pad);
+                }
+            },
+        );
         Ok(())
     }
 

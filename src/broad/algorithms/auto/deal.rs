@@ -11,6 +11,7 @@
 use super::ruler::{Ruler, Span};
 use crate::broad::kit::{Entry, GUEST, Keyed};
 use crate::{Aabb, Result, memory, parallel};
+use std::ops::Range;
 
 const MIN_BATCH: usize = 8192;
 /// With more entries for a box than this, the sample has missed boxes that cross many strips.
@@ -21,6 +22,8 @@ pub(super) struct Dealer {
     spans: Vec<Span>,
     /// A row for each batch: where in `entries` it begins, and then where each of its pieces ends.
     rows: Vec<u32>,
+    /// Where each batch begins in `entries`, and where the last ends.
+    starts: Vec<u32>,
     strip_lens: Vec<u32>,
     entries: Vec<Entry>,
 }
@@ -45,7 +48,7 @@ impl Dealer {
         )?;
 
         let batches = boxes.chunks(batch).zip(spans.chunks_mut(batch));
-        let batches = batches.zip(self.rows.chunks_mut(strips + 1));
+        let batches = parallel::from_both_ends(batches.zip(self.rows.chunks_mut(strips + 1)));
         parallel::for_each(threads, batches, |((boxes, spans), row)| {
             ruler.measure(boxes, spans);
             // Marking where a box begins and ends costs the same for any number of strips.
@@ -56,8 +59,9 @@ impl Dealer {
         });
 
         memory::refill(&mut self.strip_lens, strips, 0)?;
+        memory::refill(&mut self.starts, boxes.len().div_ceil(batch) + 1, 0)?;
         let mut total = 0;
-        for row in self.rows.chunks_mut(strips + 1) {
+        for (row, end) in self.rows.chunks_mut(strips + 1).zip(&mut self.starts[1..]) {
             let (mut count, mut change) = (0u32, std::mem::replace(&mut row[0], total as u32));
             for (start, len) in row[1..].iter_mut().zip(&mut self.strip_lens) {
                 count = count.wrapping_add(change);
@@ -65,20 +69,21 @@ impl Dealer {
                 *len += count;
                 total += u64::from(count);
             }
+            *end = total as u32;
         }
         if total > MAX_ENTRIES_PER_BOX * boxes.len() as u64 {
             return Ok(false);
         }
 
-        // From the last batch back, so that each can split off its entries at its own beginning.
-        let mut entries = memory::scratch(&mut self.entries, total as usize)?;
+        let entries = memory::scratch(&mut self.entries, total as usize)?;
+        let mut unclaimed = (0, entries);
         let batches = boxes.chunks(batch).zip(spans.chunks(batch));
-        let batches = batches
-            .zip(self.rows.chunks_mut(strips + 1))
-            .enumerate()
-            .rev();
-        let batches = batches.map(|(number, ((boxes, spans), row))| {
-            let own = entries.split_off_mut(row[0] as usize..).unwrap_or_default();
+        let batches = batches.zip(self.rows.chunks_mut(strips + 1)).enumerate();
+        let batches = parallel::from_both_ends(batches).map(|(number, ((boxes, spans), row))| {
+            let own = claim(
+                &mut unclaimed,
+                self.starts[number] as usize..self.starts[number + 1] as usize,
+            );
             (number * batch, boxes, spans, row, own)
         });
         parallel::for_each(
@@ -115,9 +120,21 @@ impl Dealer {
     pub fn bytes(&self) -> usize {
         memory::bytes_of(&self.spans)
             + memory::bytes_of(&self.rows)
+            + memory::bytes_of(&self.starts)
             + memory::bytes_of(&self.strip_lens)
             + memory::bytes_of(&self.entries)
     }
+}
+
+/// Splits `range` off either end of the entries that are left, which begin at `first`.
+fn claim<'a>((first, left): &mut (usize, &'a mut [Entry]), range: Range<usize>) -> &'a mut [Entry] {
+    if range.start > *first {
+        return left
+            .split_off_mut(range.start - *first..)
+            .unwrap_or_default();
+    }
+    *first = range.end;
+    left.split_off_mut(..range.len()).unwrap_or_default()
 }
 
 /// Writes one batch's entries, which moves each piece's start in `row` on to its end.
