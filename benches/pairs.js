@@ -1,5 +1,6 @@
 // `npm run bench -- pairs [part] [workloads]`: finding pairs in the wasm build, beside the JS peers.
-// Without a part it runs them all. The part `chart` is `usual`, and rewrites docs/chart.svg too.
+// Without a part it runs all but `hostile`, which takes ten minutes. The part `chart`
+// is `usual`, and rewrites docs/chart.svg too.
 
 import { writeFileSync } from 'node:fs';
 import { init } from '../js/index.js';
@@ -14,7 +15,9 @@ const PARTS = { usual, loop, family, queries, statics, scale, hostile };
 
 await main(async () => {
   const [part, ...workloads] = process.argv.slice(2);
-  const chosen = Object.entries(PARTS).filter(([name]) => !part || name === part);
+  const chosen = Object.entries(PARTS).filter(([name]) =>
+    part ? name === part : name !== 'hostile',
+  );
   if (chosen.length === 0 && part !== 'chart') {
     throw new Failure(
       `unknown part "${part}"; use one of: ${Object.keys(PARTS).join(', ')}, chart`,

@@ -9,7 +9,11 @@ import { buildWasm } from './lib/wasm.js';
 
 await main(() => {
   const folder = join(root, 'benches');
-  const scripts = readdirSync(folder).filter((file) => /^(pairs|steps).*\.js$/.test(file));
+  const scripts = readdirSync(folder)
+    .filter((file) => /^(pairs|steps).*\.js$/.test(file))
+    // The quick table of every algorithm's tick, steps.js, comes first.
+    .sort()
+    .reverse();
   const [name, ...args] = process.argv.slice(2);
   if (name && !existsSync(join(folder, `${name}.js`))) {
     const names = scripts.map((file) => file.slice(0, -'.js'.length));
