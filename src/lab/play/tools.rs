@@ -144,11 +144,8 @@ impl Hand {
             }
             (Tool::Grab, Gesture::Move) => {
                 // The scene may have recycled the body, and the grab with it.
-                if self
-                    .grab
-                    .as_ref()
-                    .is_some_and(|grab| world.drag(grab, at).is_err())
-                {
+                let dragged = self.grab.map_or(Ok(()), |grab| world.drag(&grab, at));
+                if dragged.is_err() {
                     self.let_go(world);
                 }
             }
