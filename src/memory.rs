@@ -34,6 +34,14 @@ pub(crate) fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, fill: T) -> Resu
     resize(buffer, len, fill)
 }
 
+/// Replaces the contents with a copy of `items`.
+pub(crate) fn copy<T: Clone>(buffer: &mut Vec<T>, items: &[T]) -> Result<()> {
+    buffer.clear();
+    reserve(buffer, items.len())?;
+    buffer.extend_from_slice(items);
+    Ok(())
+}
+
 /// The first `len` items of a scratch buffer that never shrinks. Their values are left-overs.
 #[inline]
 pub(crate) fn scratch<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> Result<&mut [T]> {

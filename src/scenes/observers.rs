@@ -63,9 +63,6 @@ impl Observer {
         let stayed = now.iter().filter(was_inside).count();
         self.entered += (now.len() - stayed) as u64;
         self.left += (self.inside.len() - stayed) as u64;
-        self.inside.clear();
-        memory::reserve(&mut self.inside, now.len())?;
-        self.inside.extend_from_slice(now);
-        Ok(())
+        memory::copy(&mut self.inside, now)
     }
 }

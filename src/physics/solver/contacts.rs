@@ -6,7 +6,7 @@
 
 use super::{
     Tick, append,
-    dealing::{Candidate, Four, deal},
+    dealing::{Candidate, Four, deal, is_single},
     impact,
     ledger::Touching,
     make_room,
@@ -151,7 +151,7 @@ impl ContactSet {
                 visit(places[lane] as usize, Vec2::new(x, y), touching);
             };
             visit_lane(0);
-            if places[0] != places[1] {
+            if !is_single(places) {
                 (1..4).for_each(visit_lane);
             }
         }
@@ -217,7 +217,7 @@ impl Batch {
             let lanes = coincident.to_bitmask();
             (batch.x, batch.y) = nudged(batch.x, batch.y, batch.radii, lanes, four, bodies);
         }
-        if four.is_single {
+        if is_single(&four.places) {
             let first: f32x4 = cast([u32::MAX, 0, 0, 0]);
             batch.a = [batch.a[0], GROUND, GROUND, GROUND];
             batch.b = [batch.b[0], GROUND, GROUND, GROUND];

@@ -27,6 +27,12 @@ pub(super) struct Candidate {
     pub impulse: Vec2,
 }
 
+/// Whether these places are one candidate four times over, of which only the first lane counts.
+#[inline(always)]
+pub(super) fn is_single<T: PartialEq>(places: &[T; 4]) -> bool {
+    places[0] == places[1]
+}
+
 /// Four candidates, side by side.
 pub(super) struct Four {
     /// Where they are among the candidates.
@@ -34,13 +40,11 @@ pub(super) struct Four {
     pub owners: [u32; 4],
     pub others: [u32; 4],
     pub impulses: [Vec2; 4],
-    /// Whether it is one candidate four times over, of which only the first lane counts.
-    pub is_single: bool,
 }
 
 impl Four {
     #[inline(always)]
-    fn at(candidates: &[Candidate], places: [usize; 4], is_single: bool) -> Self {
+    fn at(candidates: &[Candidate], places: [usize; 4]) -> Self {
         let [a, b, c, d] = places;
         let [a, b, c, d] = [
             &candidates[a],
@@ -53,7 +57,6 @@ impl Four {
             owners: [a.owner, b.owner, c.owner, d.owner],
             others: [a.other, b.other, c.other, d.other],
             impulses: [a.impulse, b.impulse, c.impulse, d.impulse],
-            is_single,
         }
     }
 
@@ -80,12 +83,12 @@ pub(super) fn deal(
     first: usize,
     pack: &mut dyn FnMut(&Four) -> Result<()>,
 ) -> Result<()> {
-    let single = |place| Four::at(candidates, [place; 4], true);
+    let single = |place| Four::at(candidates, [place; 4]);
     let quarter = (candidates.len() - first) / 4;
     for round in ROUNDS {
         for place in (first + round..first + quarter).step_by(ROUNDS.len()) {
             let places = [0, 1, 2, 3].map(|lane| place + lane * quarter);
-            let four = Four::at(candidates, places, false);
+            let four = Four::at(candidates, places);
             match four.shares_a_body() {
                 true => places.iter().try_for_each(|&it| pack(&single(it)))?,
                 false => pack(&four)?,

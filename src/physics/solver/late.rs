@@ -4,7 +4,7 @@
 //! is asked about the rest of its path. An explosion could ask without end, so each tick has a budget.
 
 use super::{Survey, append, dealing::Candidate};
-use crate::{Aabb, Result, Vec2, physics::bodies::Bodies};
+use crate::{Aabb, Pair, Result, Vec2, broad::sort_pairs, physics::bodies::Bodies};
 
 /// A body that has gone further than the tick allowed for.
 #[derive(Clone, Copy)]
@@ -19,9 +19,9 @@ pub(super) struct Escape {
 pub(super) struct LatePairs {
     /// Where they start among the seam's candidates.
     pub first: usize,
-    /// All so far, as owner and other in one number, in ascending order.
-    known: Vec<u64>,
-    found: Vec<u64>,
+    /// All so far, as owner and other, in ascending order.
+    known: Vec<Pair>,
+    found: Vec<Pair>,
     candidates: Vec<Candidate>,
     /// How many more boxes may be looked at in this tick.
     budget: usize,
@@ -53,14 +53,14 @@ impl LatePairs {
         if self.found.is_empty() {
             return Ok(None);
         }
-        self.found.sort_unstable();
+        sort_pairs(&mut self.found);
         self.found.dedup();
         self.candidates.clear();
         let known = self.known.len();
-        for &key in &self.found {
-            let (owner, other) = ((key >> 32) as u32, key as u32);
-            if !survey.has([other, owner]) && self.known[..known].binary_search(&key).is_err() {
-                append(&mut self.known, key)?;
+        for &pair in &self.found {
+            let [owner, other] = pair;
+            if !survey.has([other, owner]) && self.known[..known].binary_search(&pair).is_err() {
+                append(&mut self.known, pair)?;
                 let candidate = Candidate {
                     owner,
                     other,
@@ -70,7 +70,7 @@ impl LatePairs {
                 append(&mut self.candidates, candidate)?;
             }
         }
-        self.known.sort_unstable();
+        sort_pairs(&mut self.known);
         Ok(Some(&self.candidates))
     }
 
@@ -87,8 +87,7 @@ impl LatePairs {
                 && disc.center.distance_squared(escape.position) <= reach * reach
                 && group.collides(bodies.groups[other as usize])
             {
-                let key = u64::from(slot.max(other)) << 32 | u64::from(slot.min(other));
-                append(&mut self.found, key)?;
+                append(&mut self.found, [slot.max(other), slot.min(other)])?;
             }
         }
         self.budget = self.budget.saturating_sub(4);

@@ -168,12 +168,12 @@ impl Survey {
         let groups = bodies.grouped.then(|| bodies.groups.split_at(pinned));
         if cfg!(feature = "lab") {
             let all_groups = groups.map_or(&[][..], |_| &bodies.groups);
-            copy(&mut self.groups, all_groups)?;
+            memory::copy(&mut self.groups, all_groups)?;
             self.pinned = pinned;
         }
         if self.layout != Some(bodies.layout) {
             if cfg!(feature = "lab") {
-                copy(&mut self.handles, &bodies.handles)?;
+                memory::copy(&mut self.handles, &bodies.handles)?;
             }
             self.broad.renumbered();
             self.layout = Some(bodies.layout);
@@ -268,11 +268,4 @@ fn classify(pairs: &[Pair; 4], discs: &[Disc]) -> Verdicts {
 pub(super) fn columns<T: bytemuck::Pod>(items: &[T], indices: [u32; 4]) -> [f32x4; 4] {
     let load = |lane: usize| bytemuck::cast(items[indices[lane] as usize]);
     f32x4::transpose([load(0), load(1), load(2), load(3)])
-}
-
-pub(super) fn copy<T: Copy>(to: &mut Vec<T>, from: &[T]) -> Result<()> {
-    to.clear();
-    memory::reserve(to, from.len())?;
-    to.extend_from_slice(from);
-    Ok(())
 }

@@ -103,8 +103,7 @@ impl Structure for Bvh {
     ) -> Result<()> {
         let (before, count) = (self.boxes.len(), boxes.len());
         self.margin = options.leaf_margin;
-        memory::reserve(&mut self.boxes, count)?;
-        boxes.clone_into(&mut self.boxes);
+        memory::copy(&mut self.boxes, boxes)?;
 
         let allowed = (count / REBUILD_SHARE).checked_sub(before.abs_diff(count));
         let Some(allowed) = allowed.filter(|_| before > 0) else {
