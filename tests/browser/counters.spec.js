@@ -73,16 +73,13 @@ test('while paused, each algorithm is drawn and finds the same pairs at its own 
     .locator('option')
     .evaluateAll((all) => all.map(({ value }) => value));
   const pictures = new Set();
-  const picture = () => play.screen.locator('canvas').evaluate((canvas) => canvas.toDataURL());
-  let last = await picture();
   for (const name of names.filter((name) => name !== 'brute')) {
     const before = await play.counters();
     await play.choice('Algorithm').selectOption(name);
     const now = await play.until((now) => now.checked > 0 && now.bytes !== before.bytes);
     expect(now, name).toMatchObject({ overlapping, contacts, ticks: 30 });
     expect(now.checked, name).toBeLessThan(allPairs(600) / 4);
-    last = await picture();
-    pictures.add(last);
+    pictures.add(await play.picture());
   }
   expect(pictures.size, 'hybrid may look like the structure that it wraps').toBeGreaterThanOrEqual(
     names.length - 2,

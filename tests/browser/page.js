@@ -26,12 +26,21 @@ export class Play {
     await this.counted();
   }
 
-  counted() {
-    return expect(this.page.locator('[data-counter=checked][data-value]')).toBeVisible();
+  async counted() {
+    await expect(this.page.locator('[data-counter=checked][data-value]')).toBeVisible();
+    await this.settled();
   }
 
-  /** Every counter, all from one moment. */
-  counters() {
+  /** Waits until the picture and the counters have answered every input so far. */
+  settled() {
+    return this.page.waitForFunction(() =>
+      document.querySelector('#panel-play:not([data-pending])'),
+    );
+  }
+
+  /** Every counter, all from one moment after the last input. */
+  async counters() {
+    await this.settled();
     return this.page.evaluate(() => {
       const outputs = [...document.querySelectorAll('#panel-play [data-counter][data-value]')];
       const { ticks } = document.getElementById('panel-play').dataset;
@@ -74,7 +83,29 @@ export class Play {
       for (let step = 0; step < count; step++) button.click();
     }, steps);
     const output = this.page.locator(`[data-ticks="${ticks}"][data-hash]:not([data-hash=""])`);
+    await this.settled();
     return output.getAttribute('data-hash');
+  }
+
+  /** The canvas after the last input, as a data URL. */
+  async picture() {
+    await this.settled();
+    return this.screen.locator('canvas').evaluate((canvas) => canvas.toDataURL());
+  }
+
+  /** The page coordinates of the first pixel of body colour that is outside all these discs. */
+  async bodyPixel(discs = []) {
+    await this.settled();
+    return this.screen.locator('canvas').evaluate((canvas, discs) => {
+      const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+      const box = canvas.getBoundingClientRect();
+      for (let pixel = 0; pixel < data.length / 4; pixel++) {
+        if (data[4 * pixel + 2] <= data[4 * pixel] + 60) continue;
+        const [x, y] = [box.x + (pixel % canvas.width), box.y + Math.floor(pixel / canvas.width)];
+        if (discs.every((disc) => Math.hypot(x - disc.x, y - disc.y) > disc.radius + 3))
+          return [x, y];
+      }
+    }, discs);
   }
 
   /** A place on the canvas, in shares of its width and height, as page coordinates. */
@@ -84,7 +115,8 @@ export class Play {
   }
 
   /** The pixels painted in an ink's last shade: how many, and their middle in page coordinates. */
-  inked(ink) {
+  async inked(ink) {
+    await this.settled();
     return this.screen.locator('canvas').evaluate((canvas, ink) => {
       const hex = getComputedStyle(canvas)
         .getPropertyValue(`--ink-${ink}`)

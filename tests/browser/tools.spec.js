@@ -16,25 +16,13 @@ test("the inspector's counts, over all bodies, add up to twice the counters", as
   while ((await play.counters()).contacts === 0) await play.hashAfter(1);
   const totals = await play.counters();
 
-  // One pixel inside each blob of body colour that is not yet accounted for.
   const seen = new Map();
   for (let left = 8; left > 0; left--) {
-    const spot = await play.screen.locator('canvas').evaluate(
-      (canvas, taken) => {
-        const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
-        const box = canvas.getBoundingClientRect();
-        for (let pixel = 0; pixel < data.length / 4; pixel++) {
-          const [x, y] = [box.x + (pixel % canvas.width), box.y + Math.floor(pixel / canvas.width)];
-          const free = taken.every((disc) => Math.hypot(x - disc.x, y - disc.y) > disc.radius + 3);
-          if (data[4 * pixel + 2] > data[4 * pixel] + 60 && free) return [x, y];
-        }
-      },
-      [...seen.values()],
-    );
+    const spot = await play.bodyPixel([...seen.values()]);
     await page.mouse.click(...spot);
     const now = await play.until((now) => 'inspect.body' in now);
     const { count, x, y } = await play.inked('probe');
-    seen.set(now['inspect.body'], { ...now, ...(await discAround(play, x, y, count)) });
+    seen.set(now['inspect.body'], { ...now, x, y, radius: Math.sqrt(count / Math.PI) });
     await page.mouse.click(...spot);
     await play.until((now) => !('inspect.body' in now));
   }
@@ -45,8 +33,6 @@ test("the inspector's counts, over all bodies, add up to twice the counters", as
     expect(sum, name).toBe(2 * totals[name]);
   }
 });
-
-const discAround = (_play, x, y, count) => ({ x, y, radius: Math.sqrt(count / Math.PI) });
 
 test('each probe shows its visits, tests few bodies, and finds what brute force finds', async ({
   play,
@@ -132,39 +118,51 @@ test('the sandbox adds, carves and pours', async ({ play, page }) => {
 });
 
 test('a body is grabbed, carried and thrown', async ({ play, page }) => {
-  await play.open({ bodies: 2, speed: 0, density: 0.1, overlay: 0, spread: 0 });
-  const find = async () => {
-    const middle = await play.screen.locator('canvas').evaluate((canvas) => {
-      const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
-      const first = data.findIndex((red, at) => at % 4 === 0 && data[at + 2] > red + 60) / 4;
-      const box = canvas.getBoundingClientRect();
-      return [box.x + (first % canvas.width), box.y + Math.floor(first / canvas.width) + 4];
-    });
-    await page.mouse.click(...middle);
-    await play.until((now) => 'inspect.body' in now);
-    return play.inked('probe');
-  };
-  const start = await find();
-  await pick(play, 'Grab and throw');
-  const shift = async () => {
-    await pick(play, 'Inspect');
-    await play.until((now) => 'inspect.body' in now);
-    return play.inked('probe');
-  };
-  const before = await shift();
-  expect(before.count).toBeGreaterThan(start.count / 2);
-
-  await pick(play, 'Grab and throw');
-  await page.mouse.move(before.x, before.y);
-  await page.mouse.down();
+  // Single steps, so that no position depends on how fast the machine is.
+  await play.open({ bodies: 2, speed: 0, density: 0.1, overlay: 0, spread: 0, paused: 1 });
+  await play.moreOptions();
+  await page.mouse.click(...(await play.bodyPixel()));
   const [x, y] = await play.at(0.5, 0.5);
-  await page.mouse.move(x, y, { steps: 3 });
-  await play.after(60);
-  await page.mouse.up();
-  const carried = await shift();
-  expect(Math.hypot(carried.x - x, carried.y - y)).toBeLessThan(
-    Math.hypot(before.x - x, before.y - y) / 2,
-  );
+  async function drag(from, to, steps) {
+    await pick(play, 'Grab and throw');
+    await page.mouse.move(from.x, from.y);
+    await page.mouse.down();
+    await page.mouse.move(to.x, to.y, { steps: 3 });
+    await play.hashAfter(steps);
+    await page.mouse.up();
+    await pick(play, 'Inspect');
+    return play.inked('probe');
+  }
+
+  const start = await play.inked('probe');
+  expect(Math.hypot(start.x - x, start.y - y)).toBeGreaterThan(50);
+  const carried = await drag(start, { x, y }, 100);
+  expect(Math.hypot(carried.x - x, carried.y - y)).toBeLessThan(5);
+
+  await drag(carried, { x: x + 20, y }, 1);
+  await play.hashAfter(10);
+  expect((await play.inked('probe')).x, 'it flies on past the pointer').toBeGreaterThan(x + 40);
+});
+
+test('the picture and the counters are pending until they answer the last input', async ({
+  play,
+  page,
+}) => {
+  await play.open({ bodies: 500, tool: 'circle' });
+  for (const [name, hasProbe] of [
+    ['Inspect', false],
+    ['Circle query', true],
+    ['Pour', false],
+  ]) {
+    await pick(play, name);
+    expect('probe.found' in (await play.counters()), name).toBe(hasProbe);
+  }
+  const isPending = await play.button('Reset').evaluate((button) => {
+    button.click();
+    return button.closest('[data-pending]') !== null;
+  });
+  expect(isPending).toBe(true);
+  await expect(page.locator('[data-pending]')).toHaveCount(0);
 });
 
 test('the tour sets the controls, and leaves them usable', async ({ play, page }) => {
@@ -202,7 +200,7 @@ test('a copied link gives the same settings, view and run', async ({ play, page,
 
   const state = async () => ({
     hash: await play.hashAfter(20),
-    picture: await play.screen.locator('canvas').evaluate((canvas) => canvas.toDataURL()),
+    picture: await play.picture(),
     form: await page
       .locator('.controls :is(input, select)')
       .evaluateAll((inputs) =>

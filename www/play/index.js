@@ -24,7 +24,8 @@ const READOUT_MS = 200;
 const LINK_MS = 350;
 
 /**
- * @param {HTMLElement} panel Its `data-` attributes tell tests and scripts the tick, the threads and the memory.
+ * @param {HTMLElement} panel Its `data-` attributes tell tests and scripts the tick, the threads, the memory,
+ *   and whether the picture and the counters have yet to answer an input.
  * @param {WebAssembly.Memory} memory That of the lab's wasm on this thread.
  */
 export function mountPlay(panel, memory) {
@@ -40,7 +41,12 @@ export function mountPlay(panel, memory) {
   let linkTimer;
   let [visible, holds, animation, painted, readoutAt] = [false, 0, 0, 0, 0];
 
-  const simulation = connectSimulation((reply) => {
+  /** @param {boolean} pending */
+  const markPending = (pending) => panel.toggleAttribute('data-pending', pending);
+  const simulation = connectSimulation(hear, () => markPending(true));
+
+  /** @param {import('./worker.js').Reply} reply */
+  function hear(reply) {
     if (reply.type === 'frame') arrived = reply.frame;
     else if (reply.type === 'ready') announce(reply);
     else if (reply.type === 'pong')
@@ -54,7 +60,7 @@ export function mountPlay(panel, memory) {
       notify('stopped', `The simulation is waiting: ${reply.message}. Change a setting to go on.`, {
         error: true,
       });
-  });
+  }
 
   const stage = createStage({
     label: 'The simulation. Space toggles the overlay',
@@ -169,6 +175,7 @@ export function mountPlay(panel, memory) {
     findings.show(report);
     controls.show(shown);
     bar.show(caption(shown, effectsOf(settings)));
+    markPending(!simulation.isCurrent(shown));
   }
 
   return {

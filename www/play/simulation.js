@@ -10,11 +10,13 @@ const MISSED_PINGS = 6;
 /**
  * The page's end of the worker. It notices the worker's death, and can start another where that one stood.
  * @param {(reply: Reply) => void} onReply
+ * @param {() => void} onInput A request has gone out that a later frame will answer.
  */
-export function connectSimulation(onReply) {
+export function connectSimulation(onReply, onInput) {
   /** @type {Map<string, Request>} What a new worker must be told. */
   const standing = new Map();
   let [unanswered, ready, dead] = [0, false, false];
+  let inputs = 0;
   let worker = start();
 
   function start() {
@@ -40,8 +42,19 @@ export function connectSimulation(onReply) {
   function restart() {
     worker.terminate();
     worker = start();
-    for (const request of standing.values()) worker.postMessage(request);
-    worker.postMessage({ type: 'frame' });
+    for (const request of standing.values()) send(request);
+    send({ type: 'frame' });
+  }
+
+  /**
+   * @param {Request} request
+   * @param {Transferable[]} [transfer]
+   */
+  function send(request, transfer = []) {
+    if (['settings', 'view', 'hold'].includes(request.type)) standing.set(request.type, request);
+    if (request.type === 'frame') return worker.postMessage(request, transfer);
+    worker.postMessage({ ...request, inputs: ++inputs });
+    onInput();
   }
 
   /** @param {string} reason */
@@ -67,13 +80,11 @@ export function connectSimulation(onReply) {
   }, PING_MS);
 
   return {
+    send,
     /**
-     * @param {Request} request
-     * @param {Transferable[]} [transfer]
+     * Whether a frame was made after the worker had heard every input so far.
+     * @param {import('./worker.js').Frame} frame
      */
-    send(request, transfer = []) {
-      if (['settings', 'view', 'hold'].includes(request.type)) standing.set(request.type, request);
-      worker.postMessage(request, transfer);
-    },
+    isCurrent: (frame) => frame.inputs === inputs,
   };
 }

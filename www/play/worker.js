@@ -16,8 +16,9 @@ import { Metronome } from './metronome.js';
  */
 
 /**
- * @typedef {ReturnType<Session['draw']> & { settings: Settings, busyMs: number, hash?: string }} Frame
- *   `settings` are those that it was made under, and `busyMs` is the age of an unfinished tick.
+ * @typedef {ReturnType<Session['draw']> & { settings: Settings, inputs: number, busyMs: number, hash?: string }} Frame
+ *   `settings` are those that it was made under, `inputs` is how many of the page's inputs it answers,
+ *   and `busyMs` is the age of an unfinished tick.
  */
 
 /**
@@ -53,7 +54,7 @@ let busySince;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let timer;
 let [held, stopped, changed, awake, surveyed] = [false, false, true, false, false];
-let [stepsOwed, drawnAt] = [0, 0];
+let [stepsOwed, drawnAt, inputs] = [0, 0, 0];
 
 /** @type {(reply: Reply, transfer?: Transferable[]) => void} */
 const reply = (message, transfer = []) => postMessage(message, { transfer });
@@ -112,7 +113,7 @@ function draw() {
   changed = false;
   const drawing = session.draw(view, frameWanted.spare);
   const hash = atRest ? session.hash() : undefined;
-  const frame = { ...drawing, settings, busyMs: now - (busySince ?? now), hash };
+  const frame = { ...drawing, settings, inputs, busyMs: now - (busySince ?? now), hash };
   reply({ type: 'frame', frame }, [drawing.picture.buffer]);
   [frameWanted, drawnAt] = [undefined, now];
 }
@@ -136,8 +137,9 @@ alarm.onmessage = () => {
   else if (wait < Infinity) timer = setTimeout(wake, Math.ceil(wait));
 };
 
-/** @param {Request} request */
+/** @param {Request & { inputs?: number }} request */
 function handle(request) {
+  if (request.inputs) [inputs, changed] = [request.inputs, true];
   switch (request.type) {
     case 'ping':
       return reply({ type: 'pong', memoryBytes: memory?.buffer.byteLength ?? 0 });
@@ -145,7 +147,7 @@ function handle(request) {
       newSettings = request.settings;
       break;
     case 'view':
-      [view, changed] = [request.view, true];
+      view = request.view;
       break;
     case 'frame':
       frameWanted = request;
@@ -158,14 +160,13 @@ function handle(request) {
       stepsOwed += 1;
       break;
     case 'restart':
-      [stopped, changed, surveyed, busySince, stepsOwed] = [false, true, false, undefined, 0];
+      [stopped, surveyed, busySince, stepsOwed] = [false, false, undefined, 0];
       attempt('stopped', () => session?.restart());
       break;
     case 'pointer':
       // The tool may have changed just before.
       if (memory) attempt('stopped', applySettings);
       attempt('declined', () => session?.point(request.pointer));
-      changed = true;
   }
   wake();
 }
