@@ -1,6 +1,7 @@
 // The `nearmiss/lab` entry: what only the page needs. Unstable: any release may change it.
 
 export { loadLab } from './runtime/lab-engine.js';
+export { startWorkers } from './runtime/pool.js';
 export { declareSettings, effectsOf, Session } from './lab/play.js';
 export { algorithms, scenes } from './catalog.js';
 export { Measurement, sweptOption, Viewer } from './lab/measure.js';
@@ -16,3 +17,4 @@ export { inks, Rasterizer } from './lab/painting.js';
 /** @typedef {import('./lab/play.js').Value} Value */
 /** @typedef {import('./lab/measure.js').Subject} Subject */
 /** @typedef {import('./lab/measure.js').Task} Task */
+/** @typedef {import('./runtime/pool.js').Job} PoolJob */

@@ -15,18 +15,20 @@ const loadUnthreaded = once(async () => {
 /**
  * Loads the lab build, and makes the library's classes use it. If threads are asked for and can't
  * be had, it runs on one and gives the reason.
- * @param {{ threads?: boolean }} [options] with `threads`, the pool has one for each core
+ * @param {object} [options]
+ * @param {(job: import('./pool.js').Job) => Promise<void>} [options.startWorkers] Asks for threads, one
+ *   for each core, and has `startWorkers` called for them.
  * @returns {Promise<LabEngine>}
  */
-export async function loadLab({ threads = false } = {}) {
+export async function loadLab({ startWorkers } = {}) {
   /** @param {Error} error */
   const fallBack = async (error) => ({
     ...(await loadUnthreaded()),
     oneThreadBecause: error.message,
   });
   // Two at least, so that the threaded path can be tried on any machine.
-  const loaded = await (threads
-    ? loadThreaded(Math.max(coreCount(), 2)).catch(fallBack)
+  const loaded = await (startWorkers
+    ? loadThreaded(Math.max(coreCount(), 2), startWorkers).catch(fallBack)
     : loadUnthreaded());
   useEngine(loaded);
   return loaded;

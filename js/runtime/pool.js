@@ -5,12 +5,13 @@ import { nodeModule } from './node.js';
 import { refusal } from './errors.js';
 
 /** @typedef {typeof import('../../dist/lab/nearmiss.js')} LabBindings */
+/** @typedef {{ threads: number, module: WebAssembly.Module, memory: WebAssembly.Memory, receiver: number }} Job */
 
 /** The most that the `threads` option accepts. */
 export const MAX_THREADS = 64;
 
 /** Firefox collects a worker that nothing refers to, even while it holds shared memory. */
-const workers = new Set();
+const pools = new Set();
 
 export function coreCount() {
   const cores =
@@ -31,10 +32,11 @@ function obstacle() {
 }
 
 /**
- * @param {unknown} job
+ * @param {Job} job
+ * @param {Set<{ terminate(): unknown }>} workers receives it
  * @returns {Promise<unknown>} settles once the worker is about to serve the pool
  */
-function startWorker(job) {
+function startWorker(job, workers) {
   const node = typeof Worker === 'undefined' && nodeModule('node:worker_threads');
   return new Promise((resolve, reject) => {
     if (node) {
@@ -57,8 +59,33 @@ function startWorker(job) {
   });
 }
 
-/** The threaded build, with a pool of `threads`. The first success fixes the pool's size. */
-export const loadThreaded = once(async (/** @type {number} */ threads) => {
+/**
+ * Starts the workers of a pool. Any thread may do it for the one that loads the build.
+ * @param {Job} job
+ * @param {AbortSignal} [signal] ends them
+ */
+export async function startWorkers(job, signal) {
+  /** @type {Set<{ terminate(): unknown }>} */
+  const workers = new Set();
+  pools.add(workers);
+  function end() {
+    for (const worker of workers) worker.terminate();
+    pools.delete(workers);
+  }
+  signal?.addEventListener('abort', end);
+  try {
+    await Promise.all(Array.from({ length: job.threads }, () => startWorker(job, workers)));
+  } catch (error) {
+    end();
+    throw error;
+  }
+}
+
+/**
+ * @param {number} threads
+ * @param {(job: Job) => Promise<void>} [start] in place of `startWorkers`
+ */
+async function load(threads, start = startWorkers) {
   const reason = obstacle();
   if (reason) throw refusal(reason, 'load-failed');
   // Typed loosely, since where this build could not be made a stand-in has its place.
@@ -67,15 +94,15 @@ export const loadThreaded = once(async (/** @type {number} */ threads) => {
   const loaded = await instantiate(/** @type {LabBindings} */ (glue), source);
 
   const { module, memory, builder } = await glue.initThreadPool(threads);
-  const job = { module, memory, receiver: builder.receiver() };
   try {
-    await Promise.all(Array.from({ length: threads }, () => startWorker(job)));
+    await start({ threads, module, memory, receiver: builder.receiver() });
   } catch (cause) {
-    for (const worker of workers) worker.terminate();
-    workers.clear();
     const { message } = /** @type {Error} */ (cause);
     throw refusal(`a worker could not be started: ${message}`, 'load-failed', cause);
   }
   builder.build();
   return { ...loaded, threads };
-});
+}
+
+/** The threaded build, with a pool of `threads`. The first success fixes the pool's size. */
+export const loadThreaded = once(load);

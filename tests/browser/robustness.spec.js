@@ -324,8 +324,36 @@ for (const [how, kill] of Object.entries({
     expect(await play.after(10)).toMatchObject({ bodies: 321 });
     await expect(play.choice('Algorithm')).toHaveValue('sweep');
     await expect(play.notice('worker')).toBeHidden();
+    const threads = Number(await page.locator('#panel-play').getAttribute('data-threads'));
+    await expect.poll(() => page.workers().length, 'the old pool has ended').toBe(1 + threads);
   });
 }
+
+test('a worker that falls silent while it loads is reported too', async ({ page }) => {
+  const play = new Play(page);
+  // The page's own wasm comes first, and the worker's is held back.
+  let requests = 0;
+  const isLoading = new Promise((resolve) =>
+    page.route('**/*.wasm', (route) => (++requests === 2 ? resolve() : route.continue())),
+  );
+  await page.goto('./');
+  await isLoading;
+  await play.worker().evaluate(() => void setTimeout(() => close()));
+  await expect(play.notice('worker')).toContainText('no longer answers');
+  await play.button('Restart').click();
+  await play.counted();
+});
+
+test('if the pool cannot be started, it runs on one thread and says why', async ({ page }) => {
+  const play = new Play(page);
+  await page.route('**/pool-worker*', (route) => route.fulfill({ status: 404 }));
+  await play.open();
+  await play.after(10);
+  await expect(page.getByText('One thread', { exact: true })).toHaveAttribute(
+    'title',
+    /a worker could not be started/,
+  );
+});
 
 test('seeded random changes to the controls never trap, hang or log an error', async ({
   play,

@@ -45,7 +45,7 @@ export function mountPlay(panel, memory) {
   const markPending = (pending) => panel.toggleAttribute('data-pending', pending);
   const simulation = connectSimulation(hear, () => markPending(true));
 
-  /** @param {import('./worker.js').Reply} reply */
+  /** @param {import('./simulation.js').News} reply */
   function hear(reply) {
     if (reply.type === 'frame') arrived = reply.frame;
     else if (reply.type === 'ready') announce(reply);

@@ -1,7 +1,10 @@
+import { startWorkers } from 'nearmiss/lab';
+import { messageOf } from '../ui/format.js';
 import { dismiss, notify } from '../ui/notices.js';
 
 /** @typedef {import('./worker.js').Request} Request */
 /** @typedef {import('./worker.js').Reply} Reply */
+/** @typedef {Exclude<Reply, { type: 'pool' }>} News What is passed on to the rest of the page. */
 
 const PING_MS = 1000;
 /** A worker that the browser ends sends no event, so this many unanswered pings count as its death. */
@@ -9,27 +12,32 @@ const MISSED_PINGS = 6;
 
 /**
  * The page's end of the worker. It notices the worker's death, and can start another where that one stood.
- * @param {(reply: Reply) => void} onReply
+ * @param {(reply: News) => void} onReply
  * @param {() => void} onInput A request has gone out that a later frame will answer.
  */
 export function connectSimulation(onReply, onInput) {
   /** @type {Map<string, Request>} What a new worker must be told. */
   const standing = new Map();
-  let [unanswered, ready, dead] = [0, false, false];
-  let inputs = 0;
+  let [unanswered, hasSpoken, inputs] = [0, false, 0];
+  /** Ends the worker and its pool. */
+  let life = new AbortController();
   let worker = start();
 
   function start() {
-    [unanswered, ready, dead] = [0, false, false];
+    [unanswered, hasSpoken, life] = [0, false, new AbortController()];
     const started = new Worker(new URL('./worker.js', import.meta.url), {
       type: 'module',
       name: 'simulation',
     });
+    life.signal.addEventListener('abort', () => started.terminate());
     started.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
       if (unanswered >= MISSED_PINGS) dismiss('worker');
-      unanswered = 0;
-      ready ||= data.type === 'ready';
+      [unanswered, hasSpoken] = [0, true];
       if (data.type === 'died') die(data.message);
+      else if (data.type === 'pool')
+        startWorkers(data.job, life.signal)
+          .catch(messageOf)
+          .then((failure) => data.port.postMessage(failure));
       else onReply(data);
     };
     started.onerror = (event) => {
@@ -40,7 +48,7 @@ export function connectSimulation(onReply, onInput) {
   }
 
   function restart() {
-    worker.terminate();
+    life.abort();
     worker = start();
     for (const request of standing.values()) send(request);
     send({ type: 'frame' });
@@ -68,13 +76,12 @@ export function connectSimulation(onReply, onInput) {
 
   /** @param {string} reason */
   function die(reason) {
-    dead = true;
-    worker.terminate();
+    life.abort();
     offerRestart(reason.replace(/\.$/, ''));
   }
 
   setInterval(() => {
-    if (dead || !ready) return;
+    if (life.signal.aborted || !hasSpoken) return;
     if (++unanswered === MISSED_PINGS) offerRestart('its worker no longer answers');
     worker.postMessage({ type: 'ping' });
   }, PING_MS);

@@ -23,6 +23,7 @@ import { Metronome } from './metronome.js';
 
 /**
  * @typedef {{ type: 'ready', threads: number, oneThreadBecause?: string }
+ *   | { type: 'pool', job: import('nearmiss/lab').PoolJob, port: MessagePort }
  *   | { type: 'frame', frame: Frame }
  *   | { type: 'stopped' | 'declined' | 'died', message: string }
  *   | { type: 'pong', memoryBytes: number }} Reply
@@ -173,7 +174,22 @@ function handle(request) {
 
 addEventListener('message', (event) => handle(event.data));
 
-loadLab({ threads: true }).then(
+/**
+ * The page starts the pool, since Firefox can hang in a worker's `new Worker` while a debugger listens.
+ * @param {import('nearmiss/lab').PoolJob} job
+ * @returns {Promise<void>}
+ */
+function startWorkers(job) {
+  const { port1: answers, port2: port } = new MessageChannel();
+  reply({ type: 'pool', job, port }, [port]);
+  return new Promise((resolve, reject) => {
+    answers.onmessage = ({ data: failure }) => (failure ? reject(new Error(failure)) : resolve());
+  });
+}
+
+// From this first sign of life on, the page takes silence for death.
+handle({ type: 'ping' });
+loadLab({ startWorkers }).then(
   (engine) => {
     memory = engine.memory;
     reply({ type: 'ready', threads: engine.threads, oneThreadBecause: engine.oneThreadBecause });
