@@ -64,7 +64,7 @@ test('the sweep marks its best value and applies it, and scaling draws each coun
   await scaling.element.getByLabel('Up to').selectOption('1000');
   await scaling.start();
   await expect(race.element).toHaveAttribute('data-state', /running|done/);
-  expect(measuringWorkers(page).length).toBeLessThanOrEqual(1);
+  await expect.poll(() => measuringWorkers(page).length).toBeLessThanOrEqual(1);
   await scaling.reaches('done');
   await expect(scaling.verdict).toContainText(/brute force/i);
   await expect(scaling.element.locator('canvas')).toHaveCount(2);

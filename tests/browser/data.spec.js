@@ -83,7 +83,7 @@ test('rows can be pasted, typed or dropped, and a long read cancelled', async ({
       ([type, text]) => {
         const data = new DataTransfer();
         if (type === 'paste') data.setData('text/plain', text);
-        else data.items.add(new File([text || `x,y\n${'1.5,2.5\n'.repeat(2e6)}`], 'dropped.json'));
+        else data.items.add(new File([text], 'dropped.json'));
         const event =
           type === 'paste'
             ? new ClipboardEvent(type, { clipboardData: data })
@@ -101,7 +101,9 @@ test('rows can be pasted, typed or dropped, and a long read cancelled', async ({
   await page.getByRole('button', { name: 'Read these rows' }).click();
   await expect(result(page, 'summary')).toContainText('1 point.');
 
-  await send('drop', '');
+  // A reader that never gets its wasm is busy for as long as the click may take.
+  await page.route('**/*.wasm', () => {});
+  await send('drop', 'x,y\n1,2\n3,4');
   await page.getByRole('button', { name: 'Cancel' }).click();
   await expect(page.getByText('Cancelled.')).toBeVisible();
   await expect(result(page, 'summary')).toContainText('1 point.');

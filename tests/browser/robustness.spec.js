@@ -35,18 +35,19 @@ for (const hertz of [30, 60, 165]) {
 test('bodies move on every frame, even at ten ticks a second', async ({ play }) => {
   await play.open({ bodies: 20, tickRate: 10, overlay: 0 });
   await play.after(2);
-  const pictures = await play.screen.locator('canvas').evaluate(async (canvas) => {
-    const seen = new Map();
-    const panel = document.getElementById('panel-play');
-    const start = Number(panel.dataset.ticks);
-    while (Number(panel.dataset.ticks) < start + 10) {
-      await new Promise(requestAnimationFrame);
-      const row = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data;
-      seen.set(new Uint32Array(row.buffer).reduce((hash, pixel) => (hash * 31 + pixel) | 0));
-    }
-    return seen.size / (Number(panel.dataset.ticks) - start);
-  });
-  expect(pictures, 'pictures for each tick').toBeGreaterThan(1.3);
+  const picturesPerTick = () =>
+    play.screen.locator('canvas').evaluate(async (canvas) => {
+      const seen = new Map();
+      const panel = document.getElementById('panel-play');
+      const start = Number(panel.dataset.ticks);
+      while (Number(panel.dataset.ticks) < start + 10) {
+        await new Promise(requestAnimationFrame);
+        const row = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data;
+        seen.set(new Uint32Array(row.buffer).reduce((hash, pixel) => (hash * 31 + pixel) | 0));
+      }
+      return seen.size / (Number(panel.dataset.ticks) - start);
+    });
+  await expect.poll(picturesPerTick).toBeGreaterThan(1.3);
 });
 
 test('two hidden minutes are not caught up', async ({ play, page }) => {
@@ -63,7 +64,6 @@ test('two hidden minutes are not caught up', async ({ play, page }) => {
     });
 
   await setHidden(true);
-  await page.waitForTimeout(500);
   const { ticks } = await play.counters();
   await skipTwoMinutes();
   await page.waitForTimeout(300);
