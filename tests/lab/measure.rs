@@ -120,6 +120,24 @@ fn every_algorithm_is_timed_on_the_same_frames_despite_a_coarse_clock() {
 }
 
 #[test]
+fn a_stall_during_the_warm_up_does_not_leave_samples_too_short_for_the_clock() {
+    // A millisecond clock, which also jumps by `PACE` at every reading.
+    let now = || Clock::default().now_ms().floor() + READINGS.replace(READINGS.get() + PACE.get());
+    PACE.set(0.0);
+    let watch = Stopwatch::new(Clock::new(now)).unwrap();
+    let mut race = Race::new(recording(3), RaceOptions::default(), watch).unwrap();
+    PACE.set(60.0);
+    (0..2).for_each(|_| race.advance().unwrap());
+    PACE.set(0.0);
+    while race.report().entries[0].outcome == Outcome::Waiting {
+        race.advance().unwrap();
+    }
+    let (timing, ..) = measured(&race.report().entries[0]);
+    let ticks = timing.median_ms * timing.frames_per_sample as f64;
+    assert!(ticks >= 12.0, "{timing:?}");
+}
+
+#[test]
 fn a_cheat_is_found_out_and_cannot_win() {
     let mut current = BroadPhaseOptions {
         algorithm: Algorithm::BucketGrid,

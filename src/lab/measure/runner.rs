@@ -4,7 +4,7 @@
 //! A turn is a whole number of passes, so a fast contender sees the same mix of frames as a slow one.
 
 use super::heat::Effort;
-use super::timing::{Samples, round_to_digits};
+use super::timing::{Samples, Turn, round_to_digits};
 use super::{Counters, Entry, Origin, Outcome, Recording, Stopwatch};
 use crate::broad::Progress;
 use crate::{BroadPhase, BroadPhaseOptions, Pair, Result};
@@ -86,6 +86,27 @@ impl Player {
         }
         Ok(watch.now_ms() - start)
     }
+
+    /// Plays whole passes for at least `turn_ms`, and times them about `batch` frames at a time.
+    fn sample(
+        &mut self,
+        recording: &Recording,
+        batch: usize,
+        watch: Stopwatch,
+        turn_ms: f64,
+    ) -> Result<Turn> {
+        let frames = batch.next_multiple_of(pass_length(recording));
+        let samples = (frames / batch) as u64;
+        let end_of = |sample: u64| (sample * frames as u64 / samples) as usize;
+        let (start, mut turn) = (watch.now_ms(), Vec::new());
+        while watch.now_ms() - start < turn_ms || turn.is_empty() {
+            for sample in 0..samples {
+                let length = end_of(sample + 1) - end_of(sample);
+                turn.push(self.play(recording, length, watch)? / length as f64);
+            }
+        }
+        Ok(Turn(turn))
+    }
 }
 
 fn digest(frame: usize, [first, second]: Pair) -> u64 {
@@ -133,20 +154,19 @@ impl Timer {
         let Some(player) = &mut self.player else {
             return Ok(());
         };
-        let frames = self
-            .frames_per_sample
-            .next_multiple_of(pass_length(recording));
-        let samples = frames / self.frames_per_sample;
-        let start = watch.now_ms();
-        while watch.now_ms() - start < effort.turn_ms || self.samples.turn_is_empty() {
-            for sample in 0..samples as u64 {
-                let end_of = |sample: u64| (sample * frames as u64 / samples as u64) as usize;
-                let length = end_of(sample + 1) - end_of(sample);
-                self.samples
-                    .push(player.play(recording, length, watch)? / length as f64);
+        let (start, wanted_ms) = (watch.now_ms(), effort.ticks_per_sample * watch.tick_ms());
+        loop {
+            let frames = self.frames_per_sample;
+            let turn = player.sample(recording, frames, watch, effort.turn_ms)?;
+            let sample_ms = turn.median_ms() * frames as f64;
+            if 2.0 * sample_ms >= wanted_ms || frames == MOST_FRAMES {
+                self.samples.add(turn);
+                break;
             }
+            // A stall made the warm-up's frames look slow, so these samples are too short to read.
+            let growth = wanted_ms / sample_ms.max(watch.tick_ms());
+            self.frames_per_sample = ((frames as f64 * growth) as usize).min(MOST_FRAMES);
         }
-        self.samples.end_turn();
         self.spent_ms += watch.now_ms() - start;
         // An even number of turns has as many passes backwards as forwards.
         let turns = self.samples.turns();

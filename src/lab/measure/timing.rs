@@ -64,27 +64,26 @@ pub struct Timing {
     pub frames_per_sample: usize,
 }
 
-/// One contender's samples, in milliseconds a frame.
+/// The samples of one turn, in milliseconds a frame. There is at least one.
+pub(super) struct Turn(pub Vec<f64>);
+
+impl Turn {
+    pub(super) fn median_ms(&self) -> f64 {
+        median(&sorted(&self.0))
+    }
+}
+
+/// One contender's samples, from all its turns.
 #[derive(Debug, Default)]
 pub(super) struct Samples {
     all: Vec<f64>,
-    turn_start: usize,
     turn_medians: Vec<f64>,
 }
 
 impl Samples {
-    pub(super) fn push(&mut self, ms: f64) {
-        self.all.push(ms);
-    }
-
-    pub(super) fn turn_is_empty(&self) -> bool {
-        self.turn_start == self.all.len()
-    }
-
-    pub(super) fn end_turn(&mut self) {
-        self.turn_medians
-            .push(median(&sorted(&self.all[self.turn_start..])));
-        self.turn_start = self.all.len();
+    pub(super) fn add(&mut self, turn: Turn) {
+        self.turn_medians.push(turn.median_ms());
+        self.all.extend(turn.0);
     }
 
     pub(super) fn turns(&self) -> usize {
