@@ -2,8 +2,8 @@
 
 use super::{
     Ledger, Stage, Tick, append,
+    batch::Sources,
     contacts::ContactSet,
-    dealing::Candidate,
     integrate,
     late::Escape,
     ledger::Page,
@@ -11,8 +11,8 @@ use super::{
     make_room,
     motion::{GROUND, Layout, Motion, Motions},
     push_out::push_out,
-    refill,
-    survey::{Disc, Sifted},
+    sifting::Sifted,
+    survey::Disc,
     tick::{StageTimes, Stopwatch},
     touches::{self, Touch},
 };
@@ -54,16 +54,13 @@ pub(super) struct Block {
     pub page: Page,
     /// Scratch for ordering the page.
     keys: Vec<i32>,
-    /// Its pairs that it can solve alone, and those that it hands to the seam.
+    /// The pairs that it can solve alone.
     pub contacts: ContactSet,
-    pub crossing: Vec<Candidate>,
     pub links: Vec<Link>,
     /// How far each body may shift along either axis with the neighbours that it has.
     reaches: Vec<Vec2>,
     beyond_reach: Vec<u32>,
     pub escaped: Vec<Escape>,
-    /// How many of each body's contacts bear a load at the end of the tick.
-    pub loads: Vec<u8>,
     pub times: StageTimes,
 }
 
@@ -110,37 +107,31 @@ impl Block {
     }
 
     fn find_contacts(&mut self, motions: &mut Motions, context: &Context) -> Result<()> {
-        let (layout, bodies) = (self.layout, context.bodies);
-        let lists = context.sifted.iter().map(|it| &it.blocks[self.number][..]);
-        self.page.order(lists, layout, &mut self.keys)?;
-        self.contacts.reset(layout)?;
-        if self.page.pairs.len() > layout.len as usize / 16 {
-            fetch(&bodies.materials[layout.slots()]);
+        let &Context {
+            discs,
+            bodies,
+            tick,
+            ..
+        } = context;
+        let lists = context.sifted.iter().map(|it| it.lists_of(self.number));
+        self.page.order(lists, self.layout, &mut self.keys)?;
+        context.ledger.recall(&mut self.page, &bodies.last_slots);
+        let (pairs, outcomes) = self.page.inner();
+        if pairs.len() > self.layout.len as usize / 16 {
+            fetch(&bodies.materials[self.layout.slots()]);
         }
-        self.crossing.clear();
-        make_room(&mut self.contacts.candidates, self.page.pairs.len())?;
-        let (mut last, mut impulses) = ([0; 2], context.ledger.impulses());
-        for (entry, &[owner, other]) in (0..).zip(&self.page.pairs) {
-            // A cheating broad phase may report a pair twice.
-            if std::mem::replace(&mut last, [owner, other]) == [owner, other] {
-                continue;
-            }
-            let was = |slot: u32| bodies.last_slots[slot as usize];
-            let impulse = (impulses.as_mut()).and_then(|it| it.between(was(owner), was(other)));
-            let candidate = Candidate {
-                owner,
-                other,
-                entry,
-                impulse: impulse.unwrap_or_default(),
-            };
-            if (bodies.pinned as u32..layout.first).contains(&other) {
-                append(&mut self.crossing, candidate)?;
-            } else {
-                self.contacts.candidates.push(candidate);
-            }
-        }
-        (self.contacts).pack(context.discs, bodies, context.tick, motions)?;
-        self.contacts.part(context.discs, context.tick, motions);
+        self.contacts.reset(self.layout)?;
+        (self.contacts).pack(
+            pairs,
+            outcomes,
+            &Sources {
+                discs,
+                bodies,
+                tick,
+            },
+            motions,
+        )?;
+        self.contacts.part(discs, tick, motions);
         Ok(())
     }
 
@@ -186,38 +177,14 @@ impl Block {
     pub fn finish(&mut self, motions: &mut Motions, context: &Context) -> Result<()> {
         let mut watch = Stopwatch::start(context.clock);
         self.advance::<false>(motions, context, context.tick.substeps, &mut watch)?;
-        let Self { page, contacts, .. } = self;
-        contacts.each_result(|place, impulse, touching| {
-            page.record(&contacts.candidates[place], impulse, touching);
-        });
-        page.is_loaded = contacts.is_loaded();
-        self.count_loads()?;
+        motions.loads.fill(0);
+        self.page.is_loaded = self.contacts.report(&mut self.page.outcomes, motions.loads);
+        for touch in &self.page.touches {
+            let is_loaded = touch.faces[0].impulse != Vec2::ZERO;
+            motions.loads[(touch.slot - self.layout.first) as usize] += u32::from(is_loaded);
+        }
         self.times[Stage::Order] += watch.lap();
         Ok(())
-    }
-
-    fn count_loads(&mut self) -> Result<()> {
-        refill(&mut self.loads, self.layout.indices(), 0)?;
-        let mut count = |index: u32, is_loaded: bool| {
-            let loads = &mut self.loads[index as usize];
-            *loads = loads.saturating_add(is_loaded.into());
-        };
-        if self.page.is_loaded {
-            self.contacts.count_loads(&mut count);
-        }
-        for touch in &self.page.touches {
-            count(
-                touch.slot - self.layout.first,
-                touch.faces[0].impulse != Vec2::ZERO,
-            );
-        }
-        Ok(())
-    }
-
-    /// Counts a load that the seam put on one of its bodies.
-    pub fn add_load(&mut self, slot: u32) {
-        let loads = &mut self.loads[(slot - self.layout.first) as usize];
-        *loads = loads.saturating_add(1);
     }
 
     /// Moves the bodies to the start of `substep`, and out of the colliders.

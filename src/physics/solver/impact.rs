@@ -3,7 +3,7 @@
 //! These are rare beside resting contacts, so they leave the SIMD path. Their change of velocity is
 //! made once and not carried into the next substep, which is why a gas keeps its energy.
 
-use super::{Tick, contacts::Batch, motion::Motions};
+use super::{Tick, batch::Batch, motion::Motions};
 use crate::Vec2;
 use glam::DVec2;
 

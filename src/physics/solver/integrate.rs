@@ -14,7 +14,7 @@ use bytemuck::cast;
 use wide::{f32x4, f64x2};
 
 /// Contacts that must bear a load before a body counts as part of a pile.
-const PILED: u8 = 3;
+const PILED: u32 = 3;
 
 /// Moves every body by `seconds` of its velocity, then gives it gravity and its support for the
 /// next substep. Calls `escaped` with the index of each body that is now beyond its reach.
@@ -74,14 +74,17 @@ pub(super) fn apply_forces(field: &mut Motions, discs: &[Disc], forces: &[Force]
 /// Adds the tick's shifts to the positions, and calms the bodies that a pile holds up.
 pub(super) fn commit(
     field: &Motions,
-    loads: &[u8],
     positions: &mut [Vec2],
     velocities: &mut [Vec2],
     tick: &Tick,
 ) {
     let half_weight = 0.5 * tick.fall.length_squared();
     let calming = f32x4::from_array([1.0, 1.0, tick.settled, tick.settled]);
-    let solved = field.motions.iter().zip(&*field.supports).zip(loads);
+    let solved = field
+        .motions
+        .iter()
+        .zip(&*field.supports)
+        .zip(&*field.loads);
     for ((position, velocity), ((motion, support), &loads)) in
         positions.iter_mut().zip(velocities).zip(solved)
     {

@@ -3,7 +3,7 @@
 //! Without them, a body that is hit hard would fly through the neighbour behind it. The broad phase
 //! is asked about the rest of its path. An explosion could ask without end, so each tick has a budget.
 
-use super::{Survey, append, dealing::Candidate};
+use super::{Survey, append, make_room};
 use crate::{Aabb, Pair, Result, Vec2, broad::sort_pairs, physics::bodies::Bodies};
 
 /// A body that has gone further than the tick allowed for.
@@ -17,61 +17,48 @@ pub(super) struct Escape {
 
 #[derive(Default)]
 pub(super) struct LatePairs {
-    /// Where they start among the seam's candidates.
-    pub first: usize,
     /// All so far, as owner and other, in ascending order.
     known: Vec<Pair>,
     found: Vec<Pair>,
-    candidates: Vec<Candidate>,
     /// How many more boxes may be looked at in this tick.
     budget: usize,
 }
 
 impl LatePairs {
-    pub fn reset(&mut self, bodies: usize, first: usize) {
+    pub fn reset(&mut self, bodies: usize) {
         self.known.clear();
-        (self.first, self.budget) = (first, 8192 + bodies / 4);
+        self.budget = 8192 + bodies / 4;
     }
 
     pub fn len(&self) -> usize {
         self.known.len()
     }
 
-    /// The pairs that the escaped bodies need and do not have yet, if there are any.
+    /// The pairs that the escaped bodies need and do not have yet.
     pub fn find(
         &mut self,
         escaped: impl Iterator<Item = Escape>,
         survey: &mut Survey,
         bodies: &Bodies,
-    ) -> Result<Option<&[Candidate]>> {
+    ) -> Result<&[Pair]> {
         self.found.clear();
         for escape in escaped {
             if self.budget > 0 && escape.position.is_finite() && escape.range.is_finite() {
                 self.look_around(escape, survey, bodies)?;
             }
         }
-        if self.found.is_empty() {
-            return Ok(None);
+        if !self.found.is_empty() {
+            sort_pairs(&mut self.found);
+            self.found.dedup();
+            self.found.retain(|pair @ &[owner, other]| {
+                !survey.has([other, owner]) && self.known.binary_search(pair).is_err()
+            });
+            let total = self.known.len() + self.found.len();
+            make_room(&mut self.known, total)?;
+            self.known.extend_from_slice(&self.found);
+            sort_pairs(&mut self.known);
         }
-        sort_pairs(&mut self.found);
-        self.found.dedup();
-        self.candidates.clear();
-        let known = self.known.len();
-        for &pair in &self.found {
-            let [owner, other] = pair;
-            if !survey.has([other, owner]) && self.known[..known].binary_search(&pair).is_err() {
-                append(&mut self.known, pair)?;
-                let candidate = Candidate {
-                    owner,
-                    other,
-                    entry: 0,
-                    impulse: Vec2::ZERO,
-                };
-                append(&mut self.candidates, candidate)?;
-            }
-        }
-        sort_pairs(&mut self.known);
-        Ok(Some(&self.candidates))
+        Ok(&self.found)
     }
 
     fn look_around(&mut self, escape: Escape, survey: &mut Survey, bodies: &Bodies) -> Result<()> {

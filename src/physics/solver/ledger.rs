@@ -2,10 +2,10 @@
 //! starts it, and whether it touched, from which events are read.
 
 use super::{
-    dealing::Candidate,
     make_room,
     motion::{BLOCK, Layout},
-    ordering, refill,
+    ordering, set_len,
+    sifting::Lists,
     touches::Touch,
 };
 use crate::{
@@ -32,17 +32,35 @@ impl Touching {
     }
 }
 
+/// How a pair ended a tick.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(16))]
+pub(super) struct Outcome {
+    pub impulse: Vec2,
+    /// Anything but 0 is true.
+    touched: u32,
+    touches: u32,
+}
+
+impl Outcome {
+    pub fn touching(&self) -> Touching {
+        Touching::new(self.touched != 0, self.touches != 0)
+    }
+}
+
 /// The contacts of one block. A pair belongs to its higher slot, which is never a pinned one.
 #[derive(Default)]
 pub(super) struct Page {
-    /// The pairs of the block's body `i` are those from `starts[i]` to `starts[i + 1]`.
+    /// Each pair as its owner, then the other body: the inner ones in ascending order, and then
+    /// those that cross into another block, in ascending order.
+    pairs: Vec<Pair>,
+    /// The inner pairs of the block's body `i` are those from `starts[i]` to `starts[i + 1]`.
     starts: Vec<u32>,
-    /// Each pair as its owner, then the other body, in ascending order.
-    pub pairs: Vec<Pair>,
-    outcomes: Vec<(Vec2, Touching)>,
+    /// One for each pair: the last tick's, until this one's are reported.
+    pub outcomes: Vec<Outcome>,
     /// In ascending order of slot, then collider.
     pub touches: Vec<Touch>,
-    /// Whether any pair has an impulse.
+    /// If not, no pair has an impulse.
     pub is_loaded: bool,
 }
 
@@ -50,17 +68,34 @@ impl Page {
     /// Takes the block's pairs from all threads, and puts them in the one canonical order.
     pub fn order<'a>(
         &mut self,
-        lists: impl Iterator<Item = &'a [Pair]> + Clone,
+        lists: impl Iterator<Item = Lists<'a>> + Clone,
         layout: Layout,
         keys: &mut Vec<i32>,
     ) -> Result<()> {
         ordering::order(lists, layout, keys, &mut self.starts, &mut self.pairs)?;
-        refill(&mut self.outcomes, self.pairs.len(), Default::default())
+        set_len(&mut self.outcomes, self.pairs.len(), Outcome::default())
     }
 
-    #[inline]
-    pub fn record(&mut self, candidate: &Candidate, impulse: Vec2, touching: Touching) {
-        self.outcomes[candidate.entry as usize] = (impulse, touching);
+    fn inner_len(&self) -> usize {
+        self.starts.last().map_or(0, |&end| end as usize)
+    }
+
+    pub fn inner(&self) -> (&[Pair], &[Outcome]) {
+        let len = self.inner_len();
+        (&self.pairs[..len], &self.outcomes[..len])
+    }
+
+    pub fn crossing(&self) -> (&[Pair], &[Outcome]) {
+        let first = self.inner_len();
+        (&self.pairs[first..], &self.outcomes[first..])
+    }
+
+    /// Takes the outcomes of its crossing pairs from the front of a list, and returns the rest.
+    pub fn take_crossing<'a>(&mut self, outcomes: &'a [Outcome]) -> &'a [Outcome] {
+        let first = self.inner_len();
+        let (own, rest) = outcomes.split_at(self.pairs.len() - first);
+        self.outcomes[first..].copy_from_slice(own);
+        rest
     }
 }
 
@@ -105,13 +140,61 @@ impl Ledger {
         Some((self.pages.get(offset / BLOCK)?, offset % BLOCK))
     }
 
-    /// A reader of the last impulses, unless all were zero, as in a gas.
-    pub(super) fn impulses(&self) -> Option<Impulses<'_>> {
-        (self.pages.iter().any(|page| page.is_loaded)).then_some(Impulses {
-            ledger: self,
-            pairs: &[],
-            outcomes: &[],
-        })
+    /// Gives each pair of a new page the impulse that it has here, under its bodies' `last_slots`.
+    #[inline(never)]
+    pub(super) fn recall(&self, page: &mut Page, last_slots: &[u32]) {
+        // In a gas there is nothing to look up.
+        if !self.pages.iter().any(|page| page.is_loaded) {
+            return (page.outcomes.iter_mut()).for_each(|it| it.impulse = Vec2::ZERO);
+        }
+        let as_it_was =
+            |&[owner, other]: &Pair| [last_slots[owner as usize], last_slots[other as usize]];
+        let (pairs, mut next) = (&page.pairs[..], 0);
+        let outcomes = &mut page.outcomes[..pairs.len()];
+        while let Some([a, b]) = pairs.get(next).map(as_it_was) {
+            let (old_pairs, old_outcomes) =
+                self.starting_at([a.max(b), a.min(b)]).unwrap_or_default();
+            let impulse = old_outcomes.first().map_or(Vec2::ZERO, |it| it.impulse);
+            outcomes[next].impulse = if a > b || old_pairs.is_empty() {
+                impulse
+            } else {
+                -impulse
+            };
+            // Pairs mostly come in last tick's order, so those that follow need no search.
+            let len = old_pairs.len().min(pairs.len() - next);
+            let (old_pairs, old_outcomes) = (&old_pairs[..len], &old_outcomes[..len]);
+            let (pairs, outcomes) = (&pairs[next..][..len], &mut outcomes[next..][..len]);
+            let mut run = 1;
+            while run < len && is_same(as_it_was(&pairs[run]), old_pairs[run]) {
+                outcomes[run] = old_outcomes[run];
+                run += 1;
+            }
+            next += run;
+        }
+    }
+
+    /// The rest of a page from this pair on, if it is there.
+    #[inline(always)]
+    fn starting_at(&self, [owner, other]: Pair) -> Option<(&[Pair], &[Outcome])> {
+        let (page, row) = self.row(owner)?;
+        let (start, end) = match (self.pinned..owner - row as u32).contains(&other) {
+            true => (page.inner_len(), page.pairs.len()),
+            false => (
+                *page.starts.get(row)? as usize,
+                *page.starts.get(row + 1)? as usize,
+            ),
+        };
+        let pairs = &page.pairs[start..end];
+        let place = start
+            + match pairs.len() {
+                0..16 => pairs
+                    .iter()
+                    .position(|&pair| is_same(pair, [owner, other]))?,
+                _ => pairs
+                    .binary_search_by_key(&rank([owner, other]), |&it| rank(it))
+                    .ok()?,
+            };
+        Some((&page.pairs[place..], &page.outcomes[place..]))
     }
 
     /// The last touch between a collider and the body that then had this slot.
@@ -129,7 +212,7 @@ impl Ledger {
         };
         for page in &self.pages {
             (page.pairs.iter().zip(&page.outcomes))
-                .try_for_each(|(&pair, &(_, touching))| visit(pair, touching))?;
+                .try_for_each(|(&pair, outcome)| visit(pair, outcome.touching()))?;
         }
         (self.late.iter()).try_for_each(|&(pair, touching)| visit(pair, touching))
     }
@@ -150,42 +233,12 @@ impl Ledger {
     }
 }
 
-/// Looks up pairs in a ledger. They mostly come in last tick's order, so it tries the next one first.
-pub(super) struct Impulses<'a> {
-    ledger: &'a Ledger,
-    /// What follows the last pair that was found, in its page.
-    pairs: &'a [Pair],
-    outcomes: &'a [(Vec2, Touching)],
+#[inline(always)]
+fn is_same(a: Pair, b: Pair) -> bool {
+    (a[0] ^ b[0]) | (a[1] ^ b[1]) == 0
 }
 
-impl Impulses<'_> {
-    /// The last impulse between the bodies that then had these slots, as `a` against `b`.
-    #[inline(always)]
-    pub fn between(&mut self, a: u32, b: u32) -> Option<Vec2> {
-        if self.pairs.first() == Some(&[a, b]) {
-            return self.take();
-        }
-        self.seek([a.max(b), a.min(b)])?;
-        self.take().map(|it| if a > b { it } else { -it })
-    }
-
-    #[inline(always)]
-    fn take(&mut self) -> Option<Vec2> {
-        self.pairs.split_off_first()?;
-        self.outcomes.split_off_first().map(|outcome| outcome.0)
-    }
-
-    #[inline(always)]
-    fn seek(&mut self, [owner, other]: Pair) -> Option<()> {
-        let (page, row) = self.ledger.row(owner)?;
-        let &[start, end] = page.starts.get(row..)?.first_chunk()?;
-        let pairs = &page.pairs[start as usize..end as usize];
-        let place = start as usize
-            + match pairs.len() {
-                0..16 => pairs.iter().position(|pair| pair[1] == other)?,
-                _ => pairs.binary_search_by_key(&other, |pair| pair[1]).ok()?,
-            };
-        (self.pairs, self.outcomes) = (&page.pairs[place..], &page.outcomes[place..]);
-        Some(())
-    }
+#[inline(always)]
+fn rank([owner, other]: Pair) -> u64 {
+    u64::from(owner) << 32 | u64::from(other)
 }

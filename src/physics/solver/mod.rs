@@ -18,11 +18,13 @@
 //! bodies, which never changes a velocity. Blocks depend on the slots alone and pairs are sorted, so
 //! neither the threads nor the broad phase can change a bit of the result.
 
+mod batch;
 mod block;
 mod contacts;
 mod dealing;
 mod impact;
 mod integrate;
+mod lanes;
 mod late;
 mod ledger;
 mod links;
@@ -30,11 +32,13 @@ mod motion;
 mod ordering;
 mod parting;
 mod push_out;
+mod seam;
+mod sifting;
 mod survey;
 mod tick;
 mod touches;
 
-pub use survey::CONTACT_SLOP;
+pub use sifting::CONTACT_SLOP;
 pub(super) use {
     ledger::{Ledger, Touching},
     survey::Survey,
@@ -45,13 +49,12 @@ use super::{
     ConstraintHandle, Force, bodies::Bodies, colliders::Colliders, constraints::Joint,
     registry::Registry,
 };
-use crate::{Clock, Result, Vec2, memory, parallel};
+use crate::{Clock, Result, memory, parallel};
+use batch::Sources;
 use block::{Block, Context, Pass};
-use contacts::ContactSet;
-use dealing::Candidate;
-use late::LatePairs;
 use links::Link;
 use motion::{BLOCK, Field, Layout, Motions};
+use seam::Seam;
 use tick::{StageTimes, Stopwatch};
 
 /// What a tick reads. Only the colliders' poses within the tick are written.
@@ -71,9 +74,7 @@ pub(super) struct Solver {
     pub times: StageTimes,
     field: Field,
     blocks: Vec<Block>,
-    seam: ContactSet,
-    seam_links: Vec<Link>,
-    late: LatePairs,
+    seam: Seam,
     /// The length of the last tick's substeps.
     last_substep: f32,
     /// The seam's pairs in the first tick after the bodies were arranged.
@@ -111,17 +112,21 @@ impl Solver {
                     &mut watch,
                     &|block, motions, context| block.solve(motions, context, pass),
                 )?;
-                self.solve_seam(&inputs, survey, tick, pass, &mut watch)?;
+                let (seam, motions) = (&mut self.seam, &mut self.field.all());
+                seam.catch_up(&mut self.blocks, survey, &inputs, tick, motions)?;
+                seam.solve(motions, tick, pass, &mut watch, &mut self.times);
             }
         }
         inputs.colliders.pose_at(tick.seconds);
         self.each_block(&inputs, survey, tick, &mut watch, &Block::finish)?;
+        self.seam.finish(&mut self.blocks, &mut self.field.all());
+        self.times[Stage::Order] += watch.lap();
 
         // Everything that the commit needs is had now, while the tick can still be refused.
         self.broken.clear();
         memory::reserve(&mut self.broken, inputs.joints.len())?;
         let [_, next] = &mut self.ledgers;
-        next.make_room(inputs.bodies, self.blocks.len(), self.late.len())
+        next.make_room(inputs.bodies, self.blocks.len(), self.seam.late_pairs())
     }
 
     fn prepare(
@@ -139,51 +144,24 @@ impl Solver {
         for (number, block) in self.blocks.iter_mut().enumerate() {
             block.reset(number, bodies);
         }
-        self.seam_links.clear();
+        self.seam.links.clear();
         for (place, joint) in inputs.joints.iter().enumerate() {
             if let Some((link, home)) = Link::new(place, joint, bodies, tick)? {
-                let links = home.map_or(&mut self.seam_links, |it| &mut self.blocks[it].links);
+                let links = home.map_or(&mut self.seam.links, |it| &mut self.blocks[it].links);
                 memory::push(links, link)?;
             }
         }
         self.times[Stage::Constraints] += watch.lap();
         self.each_block(inputs, survey, tick, watch, &Block::prepare)?;
 
-        let mut motions = self.field.all();
-        self.seam.reset(Layout::whole(bodies))?;
-        for block in &self.blocks {
-            self.seam.extend(&block.crossing)?;
-        }
-        self.seam.pack(&survey.discs, bodies, tick, &mut motions)?;
-        self.seam.part(&survey.discs, tick, &mut motions);
-        links::warm_start(&self.seam_links, &mut motions);
-        self.late.reset(bodies.len(), self.seam.len());
+        let discs = &survey.discs;
+        let sources = Sources {
+            discs,
+            bodies,
+            tick,
+        };
+        (self.seam).prepare(&self.blocks, &sources, &mut self.field.all())?;
         self.times[Stage::Order] += watch.lap();
-        Ok(())
-    }
-
-    fn solve_seam(
-        &mut self,
-        inputs: &Inputs,
-        survey: &mut Survey,
-        tick: &Tick,
-        pass: Pass,
-        watch: &mut Stopwatch,
-    ) -> Result<()> {
-        let mut motions = self.field.all();
-        let escaped = self.blocks.iter_mut().flat_map(|it| it.escaped.drain(..));
-        if let Some(found) = self.late.find(escaped, survey, inputs.bodies)? {
-            self.seam.extend(found)?;
-            (self.seam).pack(&survey.discs, inputs.bodies, tick, &mut motions)?;
-        }
-        if pass.iteration < tick.contact_iterations {
-            self.seam.solve(&mut motions, tick, pass.iteration);
-            self.times[Stage::Contacts] += watch.lap();
-        }
-        if pass.iteration < tick.constraint_iterations && !self.seam_links.is_empty() {
-            links::solve(&mut self.seam_links, &mut motions, tick, pass);
-            self.times[Stage::Constraints] += watch.lap();
-        }
         Ok(())
     }
 
@@ -222,23 +200,7 @@ impl Solver {
     /// Writes the solved tick to the bodies, and files what the next one needs to know.
     pub fn commit(&mut self, bodies: &mut Bodies, tick: &Tick) {
         let pinned = bodies.pinned;
-        let Self { blocks, .. } = self;
-        let (layout, late) = (Layout::whole(bodies), &self.late);
-        let candidates = &self.seam.candidates;
-        self.seam.each_result(|place, impulse, touching| {
-            let Some(candidate) = candidates[..late.first].get(place) else {
-                return;
-            };
-            let page = &mut blocks[layout.block_of(candidate.owner)].page;
-            page.record(candidate, impulse, touching);
-            if impulse != Vec2::ZERO {
-                page.is_loaded = true;
-                for slot in [candidate.owner, candidate.other] {
-                    blocks[layout.block_of(slot)].add_load(slot);
-                }
-            }
-        });
-
+        let blocks = &mut self.blocks;
         let columns = (bodies.positions[pinned..].chunks_mut(BLOCK))
             .zip(bodies.previous[pinned..].chunks_mut(BLOCK))
             .zip(bodies.velocities[pinned..].chunks_mut(BLOCK))
@@ -247,7 +209,7 @@ impl Solver {
         parallel::for_each(tick.threads, tasks, |((block, motions), columns)| {
             let (((positions, previous), velocities), last_slots) = columns;
             previous.copy_from_slice(positions);
-            integrate::commit(&motions, &block.loads, positions, velocities, tick);
+            integrate::commit(&motions, positions, velocities, tick);
             (last_slots.iter_mut().zip(block.layout.first..)).for_each(|(last, slot)| *last = slot);
         });
         (bodies.last_slots[..pinned].iter_mut().zip(0..)).for_each(|(last, slot)| *last = slot);
@@ -255,21 +217,14 @@ impl Solver {
         self.ledgers.swap(0, 1);
         let ledger = &mut self.ledgers[0];
         ledger.file(bodies, blocks.iter_mut().map(|block| &mut block.page));
-        if late.len() > 0 {
-            self.seam.each_result(|place, _, touching| {
-                let Candidate { owner, other, .. } = candidates[place];
-                if place >= late.first {
-                    ledger.late.push(([owner, other], touching));
-                }
-            });
-        }
+        self.seam.file_late_pairs(ledger);
         self.last_substep = tick.substep;
     }
 
     /// Hands each constraint its impulse for the next tick, and lists those that broke.
     pub fn save_joints(&mut self, joints: &mut Registry<Joint>, tick: &Tick) {
         let inner = self.blocks.iter().flat_map(|block| &block.links);
-        for link in inner.chain(&self.seam_links) {
+        for link in inner.chain(&self.seam.links) {
             if link.save(&mut joints.items[link.place], tick) {
                 self.broken
                     .push(ConstraintHandle(joints.handles[link.place]));
@@ -279,7 +234,7 @@ impl Solver {
 
     /// Whether the seam has grown enough, for long enough, to have paid for arranging the bodies.
     pub fn take_disorder(&mut self) -> bool {
-        let (pairs, bodies) = (self.late.first, self.blocks.len() * BLOCK);
+        let (pairs, bodies) = (self.seam.crossing_pairs(), self.blocks.len() * BLOCK);
         // Bodies that arrive in no order make nearly every pair a seam from the first tick.
         let inner: usize = self.blocks.iter().map(|block| block.contacts.len()).sum();
         let least = self.least_seam.get_or_insert(pairs.min(inner / 4));
@@ -304,14 +259,15 @@ fn make_room<T>(buffer: &mut Vec<T>, total: usize) -> Result<()> {
 /// Appends one item.
 #[inline]
 fn append<T>(buffer: &mut Vec<T>, item: T) -> Result<()> {
-    make_room(buffer, buffer.len() + 1)?;
+    if buffer.len() == buffer.capacity() {
+        make_room(buffer, buffer.len() + 1)?;
+    }
     buffer.push(item);
     Ok(())
 }
 
-/// Sets the length and every item.
-fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, fill: T) -> Result<()> {
-    buffer.clear();
+/// Items already there keep their values; new ones are `fill`.
+fn set_len<T: Clone>(buffer: &mut Vec<T>, len: usize, fill: T) -> Result<()> {
     make_room(buffer, len)?;
     buffer.resize(len, fill);
     Ok(())

@@ -31,13 +31,15 @@ pub(super) struct Field {
     motions: Vec<Motion>,
     supports: Vec<Vec2>,
     guesses: Vec<Vec2>,
+    loads: Vec<u32>,
 }
 
 impl Field {
     pub fn resize(&mut self, blocks: usize) -> Result<()> {
         memory::resize(&mut self.motions, blocks * STRIDE, Motion::default())?;
         memory::resize(&mut self.supports, blocks * STRIDE, Vec2::ZERO)?;
-        memory::resize(&mut self.guesses, blocks * STRIDE, Vec2::ZERO)
+        memory::resize(&mut self.guesses, blocks * STRIDE, Vec2::ZERO)?;
+        memory::resize(&mut self.loads, blocks * STRIDE, 0)
     }
 
     pub fn all(&mut self) -> Motions<'_> {
@@ -45,6 +47,7 @@ impl Field {
             motions: &mut self.motions,
             supports: &mut self.supports,
             guesses: &mut self.guesses,
+            loads: &mut self.loads,
         }
     }
 
@@ -52,7 +55,9 @@ impl Field {
         (self.motions.chunks_mut(STRIDE))
             .zip(self.supports.chunks_mut(STRIDE))
             .zip(self.guesses.chunks_mut(STRIDE))
-            .map(|((motions, supports), guesses)| Motions {
+            .zip(self.loads.chunks_mut(STRIDE))
+            .map(|(((motions, supports), guesses), loads)| Motions {
+                loads,
                 motions,
                 supports,
                 guesses,
@@ -68,6 +73,8 @@ pub(super) struct Motions<'a> {
     pub supports: &'a mut [Vec2],
     /// Its velocity after that addition. What the corrections came to is the difference from this.
     pub guesses: &'a mut [Vec2],
+    /// How many of its contacts bear a load at the end of the tick.
+    pub loads: &'a mut [u32],
 }
 
 impl Motions<'_> {

@@ -4,8 +4,10 @@
 //! place by comparing itself with its neighbours, four pairs at a time and with no branch to guess.
 
 use super::{
+    make_room,
     motion::{BLOCK, Layout},
-    refill,
+    set_len,
+    sifting::Lists,
 };
 use crate::{MAX_BODIES, Pair, Result, broad::sort_pairs};
 use wide::i32x4;
@@ -16,19 +18,41 @@ const _: () = assert!(MAX_BODIES < 1 << SLOT_BITS && BLOCK == 1 << (32 - SLOT_BI
 /// Longer rows are sorted the usual way.
 const LONGEST_ROW: usize = 16;
 
-/// Fills `pairs` with `[owner, other]` in ascending order, from lists of `[other, owner]`, and
-/// `starts` with where each owner's row begins, and where the last ends.
+/// Keys that sort as their pairs do. `owners` count from the first moving slot.
+#[inline(always)]
+pub(super) fn keys_of(owners: i32x4, others: i32x4) -> i32x4 {
+    // The block's number is shifted out.
+    (owners << SLOT_BITS | others) ^ i32x4::splat(i32::MIN)
+}
+
+#[inline(always)]
+fn row_of(key: i32) -> usize {
+    ((key >> SLOT_BITS) + BLOCK as i32 / 2) as usize
+}
+
+#[inline(always)]
+fn pair_of(key: i32, layout: Layout) -> Pair {
+    [
+        layout.first + row_of(key) as u32,
+        key as u32 & ((1 << SLOT_BITS) - 1),
+    ]
+}
+
+/// Fills `pairs` with `[owner, other]`: the inner ones in ascending order, then the crossing ones.
+/// Fills `starts` with where each owner's row of inner pairs begins, and where the last ends.
+#[inline(never)]
 pub(super) fn order<'a>(
-    lists: impl Iterator<Item = &'a [Pair]> + Clone,
+    lists: impl Iterator<Item = Lists<'a>> + Clone,
     layout: Layout,
     keys: &mut Vec<i32>,
     starts: &mut Vec<u32>,
     pairs: &mut Vec<Pair>,
 ) -> Result<()> {
-    refill(starts, layout.len as usize + 1, 0)?;
+    starts.clear();
+    set_len(starts, layout.len as usize + 1, 0)?;
     let starts = &mut starts[..];
     for list in lists.clone() {
-        (list.iter()).for_each(|&[_, owner]| starts[(owner - layout.first) as usize] += 1);
+        (list.inner.iter()).for_each(|&key| starts[row_of(key)] += 1);
     }
     let (mut total, mut longest) = (0, 0);
     for start in starts.iter_mut() {
@@ -36,38 +60,37 @@ pub(super) fn order<'a>(
         total += *start;
         *start = total;
     }
+    let total = total as usize;
 
     // Keys that sort before and after all others spare the comparisons a look at the ends.
-    refill(keys, total as usize + 2 * LONGEST_ROW + 4, i32::MAX)?;
+    set_len(keys, total + 2 * LONGEST_ROW + 4, 0)?;
     keys[..LONGEST_ROW].fill(i32::MIN);
-    let real = &mut keys[LONGEST_ROW..][..total as usize];
-    for list in lists {
-        for &[other, owner] in list {
-            let row = owner - layout.first;
-            let start = &mut starts[row as usize];
+    let (real, after) = keys[LONGEST_ROW..].split_at_mut(total);
+    after.fill(i32::MAX);
+    for list in lists.clone() {
+        for &key in list.inner {
+            let start = &mut starts[row_of(key)];
             *start -= 1;
-            real[*start as usize] = (row << SLOT_BITS | other) as i32 ^ i32::MIN;
+            real[*start as usize] = key;
         }
     }
 
-    let pair_of = |key: i32| {
-        let bits = (key ^ i32::MIN) as u32;
-        [
-            layout.first + (bits >> SLOT_BITS),
-            bits & ((1 << SLOT_BITS) - 1),
-        ]
-    };
-    refill(pairs, (total as usize).next_multiple_of(4), [0; 2])?;
+    set_len(pairs, total.next_multiple_of(4), [0; 2])?;
     if longest > LONGEST_ROW {
-        (pairs.iter_mut().zip(real)).for_each(|(pair, key)| *pair = pair_of(*key));
-        sort_pairs(&mut pairs[..total as usize]);
+        (pairs.iter_mut().zip(real)).for_each(|(pair, key)| *pair = pair_of(*key, layout));
+        sort_pairs(&mut pairs[..total]);
     } else {
         let pairs = &mut pairs[..];
         each_place(keys, pairs.len(), longest, |place, key| {
-            pairs[place] = pair_of(key)
+            pairs[place] = pair_of(key, layout)
         });
     }
-    pairs.truncate(total as usize);
+    pairs.truncate(total);
+    for list in lists {
+        make_room(pairs, pairs.len() + list.crossing.len())?;
+        pairs.extend(list.crossing.iter().map(|&key| pair_of(key, layout)));
+    }
+    sort_pairs(&mut pairs[total..]);
     Ok(())
 }
 

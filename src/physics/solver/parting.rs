@@ -6,7 +6,7 @@
 
 use super::{
     Tick,
-    contacts::Batch,
+    batch::Batch,
     motion::{GROUND, Layout, Motion},
     survey::Disc,
 };

@@ -2,8 +2,8 @@
 //! sifts out those whose discs are too far apart to meet.
 
 use super::{
-    make_room,
     motion::{BLOCK, Layout},
+    sifting::{Sifted, classify},
     tick::Stopwatch,
 };
 use crate::{
@@ -12,12 +12,8 @@ use crate::{
 };
 use wide::f32x4;
 
-/// Two discs touch when their centres are at most `1 + CONTACT_SLOP` times their radii apart.
-pub const CONTACT_SLOP: f32 = 0.01;
 /// What every box is padded by, in radii, so that a nudge needs no new pairs.
 const MARGIN: f32 = 0.1;
-/// Pairs sifted at a time, on the stack.
-const RUN: usize = 256;
 /// Bodies or pairs in one task.
 const TASK: usize = 2 * BLOCK;
 
@@ -38,14 +34,6 @@ impl Disc {
         let center: f32x4 = bytemuck::cast([self.center; 2]);
         bytemuck::cast(center + f32x4::from_array([-1.0, -1.0, 1.0, 1.0]) * (self.radius + reach))
     }
-}
-
-/// One thread's share of the pairs that may meet.
-#[derive(Default)]
-pub(crate) struct Sifted {
-    /// For each block, the pairs whose higher slot is in it.
-    pub blocks: Vec<Vec<Pair>>,
-    contacts: u64,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -120,6 +108,10 @@ impl Survey {
             return Ok(progress);
         }
         self.sift(bodies, threads)?;
+        #[cfg(feature = "lab")]
+        if options.broad_phase.cheats.allow_duplicates {
+            Sifted::drop_repeats(&mut self.sifted)?;
+        }
         self.sift_ms = watch.lap();
         self.elapsed_ms += self.sift_ms;
         self.state = State::Done(seconds);
@@ -193,14 +185,12 @@ impl Survey {
     fn sift(&mut self, bodies: &Bodies, threads: u32) -> Result<()> {
         (self.sifted).resize_with(parallel::available(threads), Sifted::default);
         for sifted in &mut self.sifted {
-            memory::resize(&mut sifted.blocks, Layout::blocks(bodies), Vec::new())?;
-            sifted.blocks.iter_mut().for_each(Vec::clear);
-            sifted.contacts = 0;
+            sifted.reset(Layout::blocks(bodies))?;
         }
         let (discs, layout) = (&self.discs, Layout::whole(bodies));
         let tasks = self.broad.found_chunks().flat_map(|it| it.chunks(TASK));
         parallel::try_for_each(&mut self.sifted, tasks, |sifted, pairs| {
-            (pairs.chunks(RUN)).try_for_each(|pairs| sifted.take(pairs, discs, layout))
+            sifted.take(pairs, discs, layout)
         })?;
         self.contacts = self.sifted.iter().map(|sifted| sifted.contacts).sum();
         Ok(())
@@ -208,64 +198,12 @@ impl Survey {
 
     /// Whether two discs touched at the start of the tick.
     pub fn touch(&self, pair: Pair) -> bool {
-        classify(&[pair; 4], &self.discs).touch != 0
+        classify(&[pair; 4], &self.discs).touch.any()
     }
 
     /// Whether the tick already solves a pair of bodies whose groups collide.
     pub(super) fn has(&self, pair: Pair) -> bool {
         let [a, b] = pair.map(|slot| &self.boxes[slot as usize]);
-        a.overlaps(b) && classify(&[pair; 4], &self.discs).may_meet != 0
+        a.overlaps(b) && classify(&[pair; 4], &self.discs).may_meet.any()
     }
-}
-
-impl Sifted {
-    fn take(&mut self, pairs: &[Pair], discs: &[Disc], layout: Layout) -> Result<()> {
-        // Each pair is written, and the count moves on only if it is kept: no branch to mispredict.
-        let (mut kept, mut count) = ([[0; 2]; RUN], 0);
-        let mut sift = |four: &[Pair; 4], lanes: u32| {
-            let Verdicts { touch, may_meet } = classify(four, discs);
-            self.contacts += u64::from((touch & lanes).count_ones());
-            for (lane, &pair) in four.iter().enumerate() {
-                kept[count % RUN] = pair;
-                count += ((may_meet & lanes) >> lane & 1) as usize;
-            }
-        };
-        let (fours, rest) = pairs.as_chunks();
-        fours.iter().for_each(|four| sift(four, 0b1111));
-        if !rest.is_empty() {
-            let four = std::array::from_fn(|lane| rest[lane % rest.len()]);
-            sift(&four, (1 << rest.len()) - 1);
-        }
-        for &pair in &kept[..count] {
-            let block = &mut self.blocks[layout.block_of(pair[1])];
-            make_room(block, block.len() + 1)?;
-            block.push(pair);
-        }
-        Ok(())
-    }
-}
-
-/// One bit for each of four pairs.
-struct Verdicts {
-    touch: u32,
-    may_meet: u32,
-}
-
-#[inline(always)]
-fn classify(pairs: &[Pair; 4], discs: &[Disc]) -> Verdicts {
-    let [ax, ay, a_radius, a_pad] = columns(discs, pairs.map(|pair| pair[0]));
-    let [bx, by, b_radius, b_pad] = columns(discs, pairs.map(|pair| pair[1]));
-    let (x, y, radii) = (bx - ax, by - ay, a_radius + b_radius);
-    let within = |reach: f32x4| (x * x + y * y).simd_le(reach * reach).to_bitmask();
-    Verdicts {
-        touch: within(radii * (1.0 + CONTACT_SLOP)),
-        may_meet: within(radii + (a_pad + b_pad)),
-    }
-}
-
-/// Loads four items of four numbers each, as one vector for each of their fields.
-#[inline(always)]
-pub(super) fn columns<T: bytemuck::Pod>(items: &[T], indices: [u32; 4]) -> [f32x4; 4] {
-    let load = |lane: usize| bytemuck::cast(items[indices[lane] as usize]);
-    f32x4::transpose([load(0), load(1), load(2), load(3)])
 }

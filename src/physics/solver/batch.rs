@@ -1,0 +1,293 @@
+//! Four contacts between bodies, solved at once.
+//!
+//! A contact keeps the impulse that stops its discs from closing any further than their gap, within
+//! its friction cone. Impulses are changes of relative velocity, which each body takes its share
+//! of. The same visit moves overlapping discs apart, at a capped speed and with no change of velocity.
+
+use super::{
+    Tick,
+    dealing::{Places, is_single},
+    lanes::{columns, each_lane, item, unzip},
+    ledger::Outcome,
+    motion::{GROUND, Layout, Motion},
+    survey::Disc,
+};
+use crate::{BodyHandle, Pair, Vec2, physics::bodies::Bodies};
+use bytemuck::cast;
+use std::cell::Cell;
+use wide::{f32x4, f64x2, i32x4};
+
+/// An overlap of this share of the radii is left alone, and such a gap does not end a contact: it is
+/// the rounding of resting positions, and would make them flicker.
+const SLOP: f32 = 0.001;
+/// The share of an overlap that one visit removes. With more, a pile lifts itself and falls again.
+const PUSH_SHARE: f32 = 0.25;
+/// The fastest that one contact removes it, in radii a second.
+const PUSH_SPEED: f32 = 24.0;
+/// Centres that are within this share of the radii have no direction between them.
+const COINCIDENT: f32 = 1e-6;
+/// Discs that close by more than this share of their radii in a substep need their time of impact.
+const FAST: f32 = 0.25;
+const LANE_BITS: i32x4 = i32x4::from_array([1, 2, 4, 8]);
+
+/// Four pairs that share no moving body. Vectors point from `a` to `b`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Batch {
+    /// Indices of the motions.
+    pub a: [u32; 4],
+    pub b: [u32; 4],
+    /// The offset between the centres at the start of the tick.
+    pub x: f32x4,
+    pub y: f32x4,
+    /// The sum of the radii. An empty lane has a negative one, and so never touches.
+    pub radii: f32x4,
+    /// The share of an impulse that `a` takes.
+    pub share: f32x4,
+    pub friction: f32x4,
+    pub restitution: f32x4,
+    /// A faster approach is an impact.
+    gentle_speed: f32x4,
+    pub max_push: f32x4,
+    impulse_x: f32x4,
+    impulse_y: f32x4,
+    /// A bit for each lane: it touched in this tick, touches now, bounced in the last visit.
+    pub touched: u8,
+    pub touching: u8,
+    pub bounced: u8,
+}
+
+/// What batches are made from.
+pub(super) struct Sources<'a> {
+    pub discs: &'a [Disc],
+    pub bodies: &'a Bodies,
+    pub tick: &'a Tick,
+}
+
+/// What all visits of one pass share.
+pub(super) struct Constants {
+    pushing: f32x4,
+    per_substep: f32x4,
+    slop: f32x4,
+    tiny: f32x4,
+    one: f32x4,
+    has_weight: bool,
+}
+
+impl Constants {
+    pub fn new(tick: &Tick, iteration: u32) -> Self {
+        Self {
+            // However many passes there are, overlap is removed at one speed.
+            pushing: f32x4::splat(if iteration == 0 { PUSH_SHARE } else { 0.0 }),
+            per_substep: f32x4::splat(tick.per_substep),
+            slop: f32x4::splat(SLOP),
+            tiny: f32x4::splat(1e-36),
+            one: f32x4::ONE,
+            has_weight: tick.rest_speed > 0.0,
+        }
+    }
+}
+
+impl Batch {
+    /// Works out all that stays the same during the tick, and starts from the last impulses.
+    ///
+    /// Its steps are kept apart because, merged, they run out of registers and take twice as long.
+    #[inline(always)]
+    pub fn load(
+        &mut self,
+        places: &Places,
+        (pairs, outcomes): (&[Pair], &[Outcome]),
+        layout: Layout,
+        sources: &Sources,
+    ) {
+        self.take_slots(places, pairs, outcomes, sources.tick);
+        self.measure(sources);
+        self.mix_materials(sources);
+        (self.a, self.b) = (layout.indices_of(self.a), layout.indices_of(self.b));
+        if is_single(places) {
+            self.keep_first_lane();
+        }
+        self.touched = self.closer_than(1.0);
+        (self.touching, self.bounced) = (0, 0);
+    }
+
+    #[inline(never)]
+    fn take_slots(&mut self, places: &Places, pairs: &[Pair], outcomes: &[Outcome], tick: &Tick) {
+        let outcomes = &outcomes[..pairs.len()];
+        let slots = unzip(each_lane(|lane| *item(pairs, places[lane])));
+        let [x, y, _, _] = columns(outcomes, *places);
+        [self.a, self.b] = slots;
+        (self.impulse_x, self.impulse_y) = (tick.carried(x), tick.carried(y));
+    }
+
+    #[inline(never)]
+    fn measure(&mut self, sources: &Sources) {
+        let [ax, ay, a_radius, _] = columns(sources.discs, self.a);
+        let [bx, by, b_radius, _] = columns(sources.discs, self.b);
+        (self.x, self.y, self.radii) = (bx - ax, by - ay, a_radius + b_radius);
+        self.max_push = a_radius.fast_min(b_radius) * (PUSH_SPEED * sources.tick.substep);
+        let coincident = (self.x.abs() + self.y.abs()).simd_lt(self.radii * COINCIDENT);
+        if coincident.to_bitmask() != 0 {
+            self.nudge(coincident.to_bitmask(), sources.bodies);
+        }
+    }
+
+    #[inline(never)]
+    fn mix_materials(&mut self, &Sources { bodies, tick, .. }: &Sources) {
+        let [a_weight, a_friction, a_bounce, _] = columns(&bodies.materials, self.a);
+        let [b_weight, b_friction, b_bounce, _] = columns(&bodies.materials, self.b);
+        self.share = a_weight / (a_weight + b_weight);
+        self.friction = (a_friction * b_friction).sqrt();
+        self.restitution = a_bounce.fast_max(b_bounce);
+        let (rest_speed, fast) = (f32x4::splat(tick.rest_speed), FAST * tick.per_substep);
+        self.gentle_speed =
+            (self.restitution.simd_gt(f32x4::ZERO)).select(rest_speed, self.radii * fast);
+    }
+
+    /// Gives the `lanes` whose centres coincide a direction to part in.
+    #[cold]
+    fn nudge(&mut self, lanes: u32, bodies: &Bodies) {
+        for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
+            let [from, to] =
+                [self.a, self.b].map(|slots| scatter(bodies.handles[slots[lane] as usize]));
+            let length = self.radii.as_array()[lane] * COINCIDENT;
+            let offset = (to - from).normalize_or(Vec2::X) * length;
+            (self.x.as_mut_array()[lane], self.y.as_mut_array()[lane]) = offset.into();
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn keep_first_lane(&mut self) {
+        let first: f32x4 = cast([u32::MAX, 0, 0, 0]);
+        self.a[1..].fill(GROUND);
+        self.b[1..].fill(GROUND);
+        self.radii = first.select(self.radii, -f32x4::ONE);
+        self.impulse_x &= first;
+        self.impulse_y &= first;
+    }
+
+    /// A bit for each lane whose centres begin the tick within this share of its radii.
+    #[inline(always)]
+    pub fn closer_than(&self, share: f32) -> u8 {
+        let near = self.radii * share;
+        (self.x * self.x + self.y * self.y)
+            .simd_lt(near * near.abs())
+            .to_bitmask() as u8
+    }
+
+    /// All bits are set in the lanes that have an impulse.
+    #[inline(always)]
+    pub fn loaded(&self) -> i32x4 {
+        cast(self.impulse_x.simd_ne(f32x4::ZERO) | self.impulse_y.simd_ne(f32x4::ZERO))
+    }
+
+    #[inline(always)]
+    pub fn outcomes(&self) -> [Outcome; 4] {
+        let flags = |bits: u8| cast(i32x4::splat(bits.into()) & LANE_BITS);
+        let [ever, now] = [flags(self.touched), flags(self.touching)];
+        cast(f32x4::transpose([
+            self.impulse_x,
+            self.impulse_y,
+            ever,
+            now,
+        ]))
+    }
+
+    /// Counts the impulses into the supports of their bodies.
+    #[inline(never)]
+    pub fn warm_start(&self, supports: &mut [Vec2]) {
+        if self.loaded().to_bitmask() != 0 {
+            // As bytes, a vector is moved whole instead of number by number.
+            let [a, b] = self.ends::<[u8; 8]>(bytemuck::cast_slice_mut(supports));
+            let (x, y) = (self.impulse_x * self.share, self.impulse_y * self.share);
+            let changes = f32x4::transpose([-x, -y, self.impulse_x - x, self.impulse_y - y]);
+            for (lane, change) in changes.into_iter().enumerate() {
+                let both = f64x2::from_array([cast(a[lane].get()), cast(b[lane].get())]);
+                let [for_a, for_b] = cast::<_, f64x2>(cast::<_, f32x4>(both) + change).to_array();
+                a[lane].set(cast(for_a));
+                b[lane].set(cast(for_b));
+            }
+        }
+    }
+
+    /// The items of its bodies. They are cells because several lanes may lean on the ground.
+    #[inline(always)]
+    pub fn ends<'a, T>(&self, items: &'a mut [T]) -> [[&'a Cell<T>; 4]; 2] {
+        let cells = Cell::from_mut(items).as_slice_of_cells();
+        [
+            each_lane(|lane| item(cells, self.a[lane])),
+            each_lane(|lane| item(cells, self.b[lane])),
+        ]
+    }
+
+    /// One visit to the four contacts. Returns the lanes that it left for `impact` to resolve.
+    #[inline(always)]
+    pub fn solve(&mut self, motions: &mut [Motion], pass: &Constants) -> u8 {
+        // Hidden from the compiler, the constants are loaded instead of built anew for every visit.
+        let (zero, pass) = (f32x4::ZERO, std::hint::black_box(pass));
+        let [a, b] = self.ends::<f32x4>(bytemuck::cast_slice_mut(motions));
+        let [x, y, vx, vy] = f32x4::transpose(each_lane(|lane| b[lane].get() - a[lane].get()));
+        let (x, y) = (self.x + x, self.y + y);
+        let distance = (x * x + y * y).fast_max(pass.tiny).sqrt();
+        let inverse = pass.one / distance;
+        let (nx, ny, gap) = (x * inverse, y * inverse, distance - self.radii);
+
+        // The impulse that would stop all relative motion, cut down to what a contact can give.
+        let (wanted_x, wanted_y) = (self.impulse_x - vx, self.impulse_y - vy);
+        let stopping = wanted_x * nx + wanted_y * ny;
+        let normal = (stopping - gap.fast_max(zero) * pass.per_substep).fast_max(zero);
+        let grip = normal * self.friction;
+        let tangent = (nx * wanted_y - ny * wanted_x)
+            .fast_min(grip)
+            .fast_max(zero - grip);
+        let mut impulse_x = nx * normal - ny * tangent;
+        let mut impulse_y = ny * normal + nx * tangent;
+        let slop = self.radii * pass.slop;
+        let mut push = ((zero - gap - slop) * pass.pushing)
+            .fast_min(self.max_push)
+            .fast_max(zero);
+
+        let pressed = normal.simd_gt(zero);
+        let mut touching = (pressed | gap.simd_le(slop)).to_bitmask() as u8;
+        let mut impacts = (pressed & stopping.simd_gt(self.gentle_speed)).to_bitmask() as u8;
+        if impacts != 0 {
+            // Under a load, an approach is an impact only if it is greater than the load.
+            let load = self.impulse_x * nx + self.impulse_y * ny;
+            impacts &= (stopping - load - load)
+                .simd_gt(self.gentle_speed)
+                .to_bitmask() as u8;
+            // A pair that is driven together again at once is being pressed, and has to bear it.
+            if pass.has_weight {
+                impacts &= !self.bounced;
+            }
+            let bits = i32x4::splat(impacts.into()) & LANE_BITS;
+            let keep: f32x4 = cast(bits.simd_eq(i32x4::ZERO));
+            impulse_x = keep.select(impulse_x, self.impulse_x);
+            impulse_y = keep.select(impulse_y, self.impulse_y);
+            push &= keep;
+            touching &= !impacts;
+        }
+
+        let changes = f32x4::transpose([
+            nx * push,
+            ny * push,
+            impulse_x - self.impulse_x,
+            impulse_y - self.impulse_y,
+        ]);
+        (self.impulse_x, self.impulse_y) = (impulse_x, impulse_y);
+        (self.touching, self.bounced) = (touching, 0);
+        self.touched |= touching;
+        for (lane, change) in changes.into_iter().enumerate() {
+            let taken = change * self.share.as_array()[lane];
+            a[lane].set(a[lane].get() - taken);
+            b[lane].set(b[lane].get() + (change - taken));
+        }
+        impacts
+    }
+}
+
+/// A point that stands for a body. Bodies on one spot part as if they had been at these points.
+fn scatter(body: BodyHandle) -> Vec2 {
+    let fraction = |factor: u32| (body.0.wrapping_mul(factor) >> 8) as f32;
+    Vec2::new(fraction(0xc13f_a9a9), fraction(0x91e1_0da5))
+}

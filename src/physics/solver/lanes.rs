@@ -1,0 +1,31 @@
+//! Moving data between lists of items and the four lanes of a vector.
+
+use bytemuck::{Pod, cast};
+use wide::{f32x4, f64x2};
+
+/// Unlike `array::from_fn`, this is always unrolled.
+#[inline(always)]
+pub(super) fn each_lane<T>(of: impl Fn(usize) -> T) -> [T; 4] {
+    [of(0), of(1), of(2), of(3)]
+}
+
+/// Plain indexing would keep each index alive for its panic, and run out of registers.
+#[inline(always)]
+pub(super) fn item<T>(items: &[T], index: u32) -> &T {
+    items.get(index as usize).expect("an index into its list")
+}
+
+/// Loads four items of four numbers each, as one vector for each of their fields.
+#[inline(always)]
+pub(super) fn columns<T: Pod>(items: &[T], indices: [u32; 4]) -> [f32x4; 4] {
+    f32x4::transpose(each_lane(|lane| cast(*item(items, indices[lane]))))
+}
+
+/// Turns four items of two numbers each into their first numbers and their second ones.
+#[inline(always)]
+pub(super) fn unzip<Item: Pod, Lanes: Pod>(items: [Item; 4]) -> [Lanes; 2] {
+    let [a, b, c, d] =
+        each_lane(|lane| cast::<_, f32x4>(f64x2::from_array([cast(items[lane]), 0.0])));
+    let [near, far]: [f64x2; 2] = cast([a.interleave_low(b), c.interleave_low(d)]);
+    cast([near.interleave_low(far), near.interleave_high(far)])
+}
