@@ -76,6 +76,19 @@ fn every_algorithm_and_lifetime_gives_every_scene_the_same_motion() {
 }
 
 #[test]
+#[cfg(feature = "lab")]
+fn a_pair_that_is_reported_twice_is_solved_once() {
+    let mut repeating = with(Algorithm::BucketGrid);
+    (repeating.threads, repeating.cheats.allow_duplicates) = (2, true);
+    let [mut cheated, mut exact] =
+        [repeating, with(Algorithm::Auto)].map(|method| scene_on(Scene::Pile, 4500, method));
+    run(&mut cheated, 120);
+    run(&mut exact, 120);
+    assert!(cheated.stats().contacts > exact.stats().contacts);
+    assert_eq!(cheated.hash(), exact.hash());
+}
+
+#[test]
 fn threads_and_algorithms_agree_on_worlds_of_several_blocks() {
     for &scene in Scene::ALL {
         let bodies = if scene == Scene::OneSpot { 100 } else { 4500 };

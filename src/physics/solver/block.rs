@@ -14,7 +14,7 @@ use super::{
     sifting::Sifted,
     survey::Disc,
     tick::{StageTimes, Stopwatch},
-    touches::{self, Touch},
+    touches,
 };
 use crate::{
     Clock, Force, Result, Vec2,
@@ -238,10 +238,7 @@ impl Block {
             };
             append(&mut self.escaped, escape)?;
         }
-        if touches.len() > known {
-            touches.sort_unstable_by_key(Touch::key);
-        }
-        Ok(())
+        touches::merge(touches, known)
     }
 }
 

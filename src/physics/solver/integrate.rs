@@ -18,7 +18,7 @@ const PILED: u32 = 3;
 
 /// Moves every body by `seconds` of its velocity, then gives it gravity and its support for the
 /// next substep. Calls `escaped` with the index of each body that is now beyond its reach.
-#[inline]
+#[inline(never)]
 pub(super) fn advance<const ACCELERATE: bool>(
     field: &mut Motions,
     reaches: &[Vec2],
@@ -27,26 +27,35 @@ pub(super) fn advance<const ACCELERATE: bool>(
     mut escaped: impl FnMut(u32),
 ) {
     let fall: f32x4 = cast([tick.fall; 2]);
-    let twos = (field.motions.as_chunks_mut::<2>().0.iter_mut())
-        .zip(field.supports.as_chunks_mut::<2>().0)
-        .zip(field.guesses.as_chunks_mut::<2>().0)
-        .zip(reaches.as_chunks::<2>().0);
-    for (two, (((motions, support), guess), &reach)) in twos.enumerate() {
-        let [mut shift, mut velocity] = interleave(cast(*motions));
+    let len = reaches.len() / 2;
+    let motions = &mut field.motions.as_chunks_mut::<2>().0[..len];
+    let supports = &mut field.supports.as_chunks_mut::<2>().0[..len];
+    let guesses = &mut field.guesses.as_chunks_mut::<2>().0[..len];
+    let reaches = &reaches.as_chunks::<2>().0[..len];
+    let mut moved = (0..len).map(|two| {
+        let [mut shift, mut velocity] = interleave(cast(motions[two]));
         shift += velocity * seconds;
-        let corrected = cast::<_, f32x4>(*support) + (velocity - cast::<_, f32x4>(*guess));
-        *support = cast(corrected);
+        let corrected =
+            cast::<_, f32x4>(supports[two]) + (velocity - cast::<_, f32x4>(guesses[two]));
+        supports[two] = cast(corrected);
         if ACCELERATE {
             velocity += corrected + fall;
-            *guess = cast(velocity);
+            guesses[two] = cast(velocity);
         }
-        *motions = cast(interleave([shift, velocity]));
-        let beyond = shift.abs().simd_gt(cast::<_, f32x4>(reach)).to_bitmask();
-        if beyond != 0 {
-            (0..2)
-                .filter(|body| beyond >> (2 * body) & 0b11 != 0)
-                .for_each(|body| escaped(2 * two as u32 + body));
-        }
+        motions[two] = cast(interleave([shift, velocity]));
+        (
+            two,
+            shift
+                .abs()
+                .simd_gt(cast::<_, f32x4>(reaches[two]))
+                .to_bitmask(),
+        )
+    });
+    // The call for an escape stays outside the search, which can then keep its registers.
+    while let Some((two, beyond)) = moved.find(|&(_, beyond)| beyond != 0) {
+        (0..2)
+            .filter(|body| beyond >> (2 * body) & 0b11 != 0)
+            .for_each(|body| escaped(2 * two as u32 + body));
     }
 }
 

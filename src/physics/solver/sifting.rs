@@ -9,11 +9,13 @@ use super::{
     survey::Disc,
 };
 use crate::{Pair, Result, memory};
-use bytemuck::cast;
+use bytemuck::{cast, cast_slice};
 use wide::{f32x4, i32x4};
 
 /// Two discs touch when their centres are at most `1 + CONTACT_SLOP` times their radii apart.
 pub const CONTACT_SLOP: f32 = 0.01;
+/// Pairs that are sifted at a time, on the stack.
+const RUN: usize = 128;
 
 /// The keys of the pairs whose higher slot is in one block.
 #[derive(Clone, Copy)]
@@ -38,7 +40,7 @@ impl Sifted {
         memory::resize(&mut self.lists, 1 + 2 * blocks, Vec::new())?;
         self.lists.iter_mut().for_each(Vec::clear);
         self.contacts = 0;
-        Ok(())
+        make_room(&mut self.lists[0], RUN)
     }
 
     pub(super) fn lists_of(&self, block: usize) -> Lists<'_> {
@@ -48,45 +50,19 @@ impl Sifted {
         }
     }
 
-    #[inline(never)]
     pub(super) fn take(&mut self, pairs: &[Pair], discs: &[Disc], layout: Layout) -> Result<()> {
-        self.lists[0].clear();
-        make_room(&mut self.lists[0], pairs.len() + 3)?;
-        let (fours, rest) = pairs.as_chunks();
-        self.take_fours(fours, 4, discs, layout)?;
-        if rest.is_empty() {
-            return Ok(());
-        }
-        let padded = each_lane(|lane| rest[lane % rest.len()]);
-        self.take_fours(&[padded], rest.len(), discs, layout)
-    }
-
-    /// Only the first `lanes` of each four are real.
-    #[inline(never)]
-    fn take_fours(
-        &mut self,
-        fours: &[[Pair; 4]],
-        lanes: usize,
-        discs: &[Disc],
-        layout: Layout,
-    ) -> Result<()> {
-        let real = i32x4::from_array([0, 1, 2, 3]).simd_lt(i32x4::splat(lanes as i32));
-        let (first, lists) = (i32x4::splat(layout.first as i32), &mut self.lists[..]);
-        let mut contacts = i32x4::ZERO;
-        for four in fours {
-            let Verdicts { touch, may_meet } = classify(four, discs);
-            let [others, owners]: [i32x4; 2] = unzip(*four);
-            let [other_blocks, blocks] = [others, owners].map(|it| (it - first) >> BLOCK.ilog2());
-            let is_inner = other_blocks.simd_eq(blocks) | others.simd_lt(first);
-            // A true lane is −1.
-            let homes = (blocks + blocks + is_inner - real - real) & may_meet & real;
-            let keys = keys_of(owners - first, others);
-            contacts -= touch & real;
-            for (home, key) in homes.to_array().into_iter().zip(keys.to_array()) {
-                append(&mut lists[home as usize], key)?;
+        let mut routes = Routes::default();
+        for pairs in pairs.chunks(RUN) {
+            self.contacts += routes.find(pairs, discs, layout);
+            self.lists[0].clear();
+            let (homes, keys) = (
+                cast_slice::<_, u32>(&routes.homes),
+                cast_slice(&routes.keys),
+            );
+            for (&home, &key) in homes[..pairs.len()].iter().zip(keys) {
+                append(&mut self.lists[home as usize], key)?;
             }
         }
-        self.contacts += contacts.reduce_add() as u64;
         Ok(())
     }
 
@@ -105,6 +81,39 @@ impl Sifted {
             list.dedup();
         }
         Ok(())
+    }
+}
+
+/// Which list each pair of a run goes to, and its key there.
+#[derive(Default)]
+struct Routes {
+    homes: [i32x4; RUN / 4],
+    keys: [i32x4; RUN / 4],
+}
+
+impl Routes {
+    /// Returns how many of the pairs touch.
+    #[inline(never)]
+    fn find(&mut self, pairs: &[Pair], discs: &[Disc], layout: Layout) -> u64 {
+        let fours = pairs.as_chunks().0;
+        let last = each_lane(|lane| pairs[(4 * fours.len() + lane).min(pairs.len() - 1)]);
+        let first = i32x4::splat(layout.first as i32);
+        // In the last four, the lanes that only repeat a pair have none left.
+        let mut left = i32x4::splat(pairs.len() as i32) - i32x4::from_array([0, 1, 2, 3]);
+        let mut contacts = i32x4::ZERO;
+        for number in 0..pairs.len().min(RUN).div_ceil(4) {
+            let four = fours.get(number).unwrap_or(&last);
+            let Verdicts { touch, may_meet } = classify(four, discs);
+            let [others, owners]: [i32x4; 2] = unzip(*four);
+            let [other_blocks, blocks] = [others, owners].map(|it| (it - first) >> BLOCK.ilog2());
+            let is_inner = other_blocks.simd_eq(blocks) | others.simd_lt(first);
+            // A true lane is −1.
+            self.homes[number] = (blocks + blocks + is_inner + 2) & may_meet;
+            self.keys[number] = keys_of(owners - first, others);
+            contacts -= touch & left.simd_gt(i32x4::ZERO);
+            left -= i32x4::splat(4);
+        }
+        contacts.reduce_add() as u64
     }
 }
 

@@ -5,6 +5,7 @@ use super::{
     block::Context,
     impact::{bounce, gripped},
     ledger::Touching,
+    make_room,
     motion::{Layout, Motions},
 };
 use crate::{
@@ -218,6 +219,23 @@ fn add(
         append(touches, touch)?;
         touches[first + place..].rotate_right(1);
     }
+    Ok(())
+}
+
+/// Merges the sorted lists `touches[..known]` and `touches[known..]`.
+pub(super) fn merge(touches: &mut Vec<Touch>, known: usize) -> Result<()> {
+    let total = touches.len();
+    make_room(touches, 2 * total - known)?;
+    touches.extend_from_within(known..);
+    let (merged, fresh) = touches.split_at_mut(total);
+    let mut old = known;
+    for (earlier, touch) in fresh.iter().enumerate().rev() {
+        let place = merged[..old].partition_point(|it| it.key() < touch.key());
+        merged.copy_within(place..old, place + earlier + 1);
+        merged[place + earlier] = *touch;
+        old = place;
+    }
+    touches.truncate(total);
     Ok(())
 }
 

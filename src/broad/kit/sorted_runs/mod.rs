@@ -17,6 +17,7 @@ use super::columns::{Columns, Entry};
 use super::sort::Keyed;
 use crate::{Result, memory};
 use std::ops::Range;
+use sweep::WINDOW;
 use wide::f32x4;
 
 /// Boxes compared in one step of the sweep.
@@ -62,7 +63,7 @@ impl SortedRuns {
             *run = total as u32..total as u32 + len;
             total += padded(len as usize);
         }
-        self.columns.resize(total)?;
+        self.columns.resize(total + WINDOW)?;
         let mut blocks = memory::scratch(&mut self.blocks, total / BLOCK)?;
         let mut edges = self.columns.edges.each_mut().map(|it| it.as_chunks_mut().0);
         let mut ids = self.columns.ids.as_chunks_mut().0;
@@ -79,7 +80,7 @@ impl SortedRuns {
 
     /// Keeps room for this many boxes and runs, so that sizes which vary stop allocating.
     pub fn reserve(&mut self, positions: usize, runs: usize) -> Result<()> {
-        self.columns.resize(positions)?;
+        self.columns.resize(positions + WINDOW)?;
         memory::reserve(&mut self.blocks, positions / BLOCK)?;
         memory::reserve(&mut self.runs, runs)
     }

@@ -2,12 +2,15 @@
 
 use super::{LANES, SortedRuns};
 use crate::broad::{kit::GUEST, shared::Sink};
-use crate::{Aabb, Result};
+use crate::{Aabb, Pair, Result};
 use std::ops::Range;
 use wide::f32x8;
 
 /// Boxes that are swept together. Their lists stay in the first-level cache.
 const TILE: usize = 256;
+/// What a tile's boxes, each a byte from its start, and their next eight can reach. Seen through a
+/// window of this fixed size, a column needs no bounds checks.
+pub(super) const WINDOW: usize = TILE + LANES;
 
 impl SortedRuns {
     /// Reports the pairs that the boxes at these positions make with later ones. `cell` gives the
@@ -61,66 +64,106 @@ impl SortedRuns {
     /// eight after, and so on. Results are appended by arithmetic: a branch on each would be
     /// mispredicted so often that it would double the time.
     fn sweep_tile(&self, tile: Range<usize>, sink: &mut Sink) -> Result<()> {
-        let (along, across) = (self.axis, 1 - self.axis);
-        let len = self.columns.len() - tile.start;
-        let [starts, ends, lows, highs] = [along, along + 2, across, across + 2]
-            .map(|edge| &self.columns.edges[edge & 3][tile.start..][..len]);
-        let ids = &self.columns.ids[tile.start..][..len];
-
-        let mut open: [u8; TILE] = std::array::from_fn(|own| own as u8);
-        // A box of the tile in the high byte, and which of eight it overlaps in the low one.
-        let mut hits = [0u16; TILE];
-        let (mut open_count, mut ahead) = (tile.len(), 1);
-        while open_count > 0 {
-            let (mut still_open, mut hit_count, mut checked) = (0, 0, 0);
-            for turn in 0..open_count {
-                let own = open[turn % TILE] as usize;
-                let next = |column: &[f32]| match column[own + ahead..].first_chunk() {
-                    Some(lanes) => f32x8::from_array(*lanes),
-                    None => unreachable!("a run ends in blanks"),
-                };
-                let begun = next(starts).simd_le(f32x8::splat(ends[own])).to_bitmask();
-                let beside = next(lows).simd_le(f32x8::splat(highs[own]))
-                    & f32x8::splat(lows[own]).simd_le(next(highs));
-                let overlapping = begun & beside.to_bitmask();
-                checked += begun.trailing_ones() as usize;
-                hits[hit_count % TILE] = (own << 8) as u16 | overlapping as u16;
-                hit_count += usize::from(overlapping != 0);
-                open[still_open % TILE] = own as u8;
-                still_open += begun as usize >> (LANES - 1);
+        let (along, across, edges) = (self.axis, 1 - self.axis, &self.columns.edges);
+        let [starts, ends, lows, highs] =
+            [along, along + 2, across, across + 2].map(|edge| &edges[edge & 3][tile.start..]);
+        let (ids, own) = (
+            &self.columns.ids[tile.start..],
+            [ends, lows, highs].map(window),
+        );
+        let mut round = Round::new(tile.len());
+        let mut ahead = 1;
+        while round.open_count > 0 {
+            let later = [starts, lows, highs].map(|column| window(&column[ahead..]));
+            sink.count_checks(round.compare(own, later));
+            while round.hit_count > 0 {
+                let pairs = sink.room(TILE)?.as_chunks_mut().0;
+                let written = round.report(window(ids), window(&ids[ahead..]), &mut pairs[0]);
+                sink.commit(written);
             }
-            sink.count_checks(checked);
-            report(&mut hits, hit_count, ids, ahead, sink)?;
-            (open_count, ahead) = (still_open, ahead + LANES);
+            ahead += LANES;
         }
         Ok(())
     }
 }
 
-/// Turns hits into pairs: each pass takes the first overlap of every hit that still has one.
 #[inline(always)]
-fn report(
-    hits: &mut [u16; TILE],
-    mut count: usize,
-    ids: &[u32],
-    ahead: usize,
-    sink: &mut Sink,
-) -> Result<()> {
-    while count > 0 {
-        let pairs = sink.room(TILE)?;
+fn window<T>(column: &[T]) -> &[T; WINDOW] {
+    column
+        .first_chunk()
+        .expect("room for a window after the last run")
+}
+
+/// The lists of a tile. The steps that fill them stay apart, or they would run out of registers.
+struct Round {
+    /// The boxes that reach further than the sweep has looked.
+    open: [u8; TILE],
+    open_count: usize,
+    /// A box in the high byte, and which of eight it overlaps in the low one.
+    hits: [u16; TILE],
+    hit_count: usize,
+}
+
+impl Round {
+    fn new(boxes: usize) -> Self {
+        Self {
+            open: std::array::from_fn(|own| own as u8),
+            open_count: boxes,
+            hits: [0; TILE],
+            hit_count: 0,
+        }
+    }
+
+    /// Compares each open box with eight later ones. Returns how many of those started in time.
+    #[inline(never)]
+    fn compare(
+        &mut self,
+        [ends, lows, highs]: [&[f32; WINDOW]; 3],
+        [later_starts, later_lows, later_highs]: [&[f32; WINDOW]; 3],
+    ) -> usize {
+        let (mut still_open, mut hit_count, mut checked) = (0, 0, 0);
+        for turn in 0..self.open_count.min(TILE) {
+            let own = self.open[turn] as usize;
+            let next = |column: &[f32; WINDOW]| f32x8::from_array(column[own..].as_chunks().0[0]);
+            let begun = next(later_starts)
+                .simd_le(f32x8::splat(ends[own]))
+                .to_bitmask();
+            let beside = next(later_lows).simd_le(f32x8::splat(highs[own]))
+                & f32x8::splat(lows[own]).simd_le(next(later_highs));
+            let overlapping = begun & beside.to_bitmask();
+            checked += begun.trailing_ones() as usize;
+            self.hits[hit_count % TILE] = (own << 8) as u16 | overlapping as u16;
+            hit_count += usize::from(overlapping != 0);
+            self.open[still_open % TILE] = own as u8;
+            still_open += begun as usize >> (LANES - 1);
+        }
+        (self.open_count, self.hit_count) = (still_open, hit_count);
+        checked
+    }
+
+    /// Turns the first overlap of every hit into a pair, and returns how many pairs count.
+    #[inline(never)]
+    fn report(
+        &mut self,
+        ids: &[u32; WINDOW],
+        later_ids: &[u32; WINDOW],
+        pairs: &mut [Pair; TILE],
+    ) -> usize {
         let (mut written, mut left) = (0, 0);
-        for turn in 0..count {
-            let hit = hits[turn % TILE] as usize;
+        for turn in 0..self.hit_count.min(TILE) {
+            let hit = self.hits[turn] as usize;
             let own = hit >> 8;
-            let (a, b) = (ids[own], ids[own + ahead + hit.trailing_zeros() as usize]);
+            let (a, b) = (
+                ids[own],
+                later_ids[own + hit.trailing_zeros() as usize % LANES],
+            );
             pairs[written % TILE] = [a & !GUEST, b & !GUEST];
             written += usize::from(a & b & GUEST == 0);
             let rest = hit & (hit - 1);
-            hits[left % TILE] = rest as u16;
+            self.hits[left % TILE] = rest as u16;
             left += usize::from(rest as u8 != 0);
         }
-        sink.commit(written);
-        count = left;
+        self.hit_count = left;
+        written
     }
-    Ok(())
 }
