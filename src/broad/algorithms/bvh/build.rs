@@ -29,35 +29,61 @@ impl Bvh {
             };
         }
         self.spare_branch = 1;
-        self.root = self.build(items, 0);
+        self.root = self.subtree(items, spread_of(items), 0);
+        // Leaves lie at random. In a loop with no branch to guess, many are fetched at once.
+        for branch in (1..self.spare_branch).step_by(2) {
+            self.adopt(branch, self.nodes[branch as usize].children);
+        }
         self.nodes[self.root as usize].parent = NONE;
         self.scratch = scratch;
         Ok(())
     }
 
-    /// Returns the root of a tree over `items`. Branches are taken in order from `spare_branch`.
-    fn build(&mut self, items: &mut [Item], depth: u32) -> u32 {
-        if let [only] = items {
-            return 2 * only.id;
+    #[inline(always)]
+    fn subtree(&mut self, items: &mut [Item], cell: Aabb, depth: u32) -> u32 {
+        match items {
+            [only] => 2 * only.id,
+            _ => self.build(items, cell, depth),
         }
-        let spatial = items.len() > 2 && depth < MAX_SPATIAL_DEPTH;
-        let cut = spatial.then(|| partition(items)).flatten();
-        let (low, high) = items.split_at_mut(cut.unwrap_or(items.len() / 2));
-        let children = [self.build(low, depth + 1), self.build(high, depth + 1)];
+    }
+
+    /// Returns the root of a tree over two items or more, whose centres lie in `cell`. Branches are
+    /// taken in order from `spare_branch`, children first, and get no bounds yet.
+    fn build(&mut self, items: &mut [Item], cell: Aabb, depth: u32) -> u32 {
+        let children = if let [a, b] = items {
+            [2 * a.id, 2 * b.id]
+        } else {
+            // Measuring costs as much as halving, so it waits until a half turns out empty.
+            let spatial =
+                |items: &mut [Item]| halve(items, cell).or_else(|| halve(items, spread_of(items)));
+            let halves = (depth < MAX_SPATIAL_DEPTH)
+                .then(|| spatial(items))
+                .flatten();
+            let (cut, [low_cell, high_cell]) = halves.unwrap_or((items.len() / 2, [cell; 2]));
+            let (low, high) = items.split_at_mut(cut);
+            [
+                self.subtree(low, low_cell, depth + 1),
+                self.subtree(high, high_cell, depth + 1),
+            ]
+        };
         let branch = self.spare_branch;
         self.spare_branch += 2;
-        self.adopt(branch, children);
+        self.nodes[branch as usize].children = children;
         branch
     }
 }
 
-/// Moves the items in the lower half of the longer side to the front, and returns how many they
-/// are, unless one half is empty.
-fn partition(items: &mut [Item]) -> Option<usize> {
+fn spread_of(items: &[Item]) -> Aabb {
     let points = (items.iter()).map(|item| Bounds::from(Aabb::new(item.center, item.center)));
-    let spread = Aabb::from(points.fold(Bounds::NOTHING, Bounds::union));
-    let axis = usize::from(spread.size().y > spread.size().x);
-    let middle = spread.center()[axis];
+    Aabb::from(points.fold(Bounds::NOTHING, Bounds::union))
+}
+
+/// Halves the longer side of a cell, and moves the items in the lower half to the front. Returns
+/// how many they are, and the halves, unless one is empty.
+#[inline(always)]
+fn halve(items: &mut [Item], cell: Aabb) -> Option<(usize, [Aabb; 2])> {
+    let axis = usize::from(cell.size().y > cell.size().x);
+    let middle = cell.center().as_ref()[axis];
     let mut low = 0;
     // Always swapping costs less than a branch that goes either way half of the time.
     for next in 0..items.len() {
@@ -65,5 +91,8 @@ fn partition(items: &mut [Item]) -> Option<usize> {
         items.swap(low, next);
         low += usize::from(is_low);
     }
-    (0 < low && low < items.len()).then_some(low)
+    let mut halves = [cell; 2];
+    halves[0].max.as_mut()[axis] = middle;
+    halves[1].min.as_mut()[axis] = middle;
+    (0 < low && low < items.len()).then_some((low, halves))
 }
