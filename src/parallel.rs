@@ -3,6 +3,7 @@
 //! Callers split their work by data, never by thread count, so results do not depend on it.
 
 use crate::Result;
+use std::ops::Range;
 
 /// The most threads that the `threads` options accept.
 pub(crate) const MAX_THREADS: u32 = 64;
@@ -25,6 +26,13 @@ pub(crate) fn enter<R: Send>(threads: u32, work: impl FnOnce() -> R + Send) -> R
     work()
 }
 
+fn is_odd_thread() -> bool {
+    #[cfg(feature = "threads")]
+    return rayon::current_thread_index().is_some_and(|index| index % 2 == 1);
+    #[cfg(not(feature = "threads"))]
+    false
+}
+
 /// Lets even threads take tasks from the front and odd ones from the back. Each then meets the same
 /// data in stage after stage, and finds it in its own cache.
 pub(crate) fn from_both_ends<I>(tasks: I) -> impl Iterator<Item = I::Item>
@@ -37,11 +45,10 @@ where
         type Item = I::Item;
 
         fn next(&mut self) -> Option<I::Item> {
-            #[cfg(feature = "threads")]
-            if rayon::current_thread_index().is_some_and(|index| index % 2 == 1) {
-                return self.0.next_back();
+            match is_odd_thread() {
+                true => self.0.next_back(),
+                false => self.0.next(),
             }
-            self.0.next()
         }
 
         fn size_hint(&self) -> (usize, Option<usize>) {
@@ -49,6 +56,34 @@ where
         }
     }
     BothEnds(tasks)
+}
+
+/// A buffer that hands out its parts from either end, to go with [`from_both_ends`].
+pub(crate) struct Unclaimed<'a, T> {
+    /// Where in the buffer those that are left begin.
+    first: usize,
+    left: &'a mut [T],
+}
+
+impl<'a, T> Unclaimed<'a, T> {
+    pub fn new(buffer: &'a mut [T]) -> Self {
+        Self {
+            first: 0,
+            left: buffer,
+        }
+    }
+
+    /// The first or the last of the parts that are left.
+    pub fn claim(&mut self, part: Range<usize>) -> &'a mut [T] {
+        if part.start > self.first {
+            return self
+                .left
+                .split_off_mut(part.start - self.first..)
+                .unwrap_or_default();
+        }
+        self.first = part.end;
+        self.left.split_off_mut(..part.len()).unwrap_or_default()
+    }
 }
 
 /// Runs `work` on every task, on at most `threads` threads. It allocates nothing.
@@ -91,6 +126,12 @@ fn fork<W: Send>(workers: &mut [W], run: &(dyn Fn(&mut W) -> Result<()> + Sync))
         return run(worker);
     }
     let (left, right) = workers.split_at_mut(workers.len() / 2);
-    let (left, right) = rayon::join(|| fork(left, run), || fork(right, run));
-    left.and(right)
+    // Like the tasks, the scratch stays with its thread.
+    let (own, other) = if is_odd_thread() {
+        (right, left)
+    } else {
+        (left, right)
+    };
+    let (own, other) = rayon::join(|| fork(own, run), || fork(other, run));
+    own.and(other)
 }

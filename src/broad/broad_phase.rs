@@ -217,7 +217,7 @@ impl BroadPhase {
     }
 
     /// The pairs found so far, one list for each thread.
-    pub(crate) fn found_chunks(&self) -> impl Iterator<Item = &[Pair]> + Clone {
+    pub(crate) fn found_chunks(&self) -> impl DoubleEndedIterator<Item = &[Pair]> + Clone {
         self.pairing.findings().iter().map(|found| found.pairs())
     }
 

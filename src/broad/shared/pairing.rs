@@ -89,7 +89,8 @@ pub(in crate::broad) struct Pairing {
     findings: Vec<Findings>,
     tally: Tally,
     job: usize,
-    next_unit: usize,
+    /// The tasks of that job that are left, once it has begun.
+    tasks: Option<Range<usize>>,
     pub is_done: bool,
     pub elapsed_ms: f64,
 }
@@ -98,7 +99,7 @@ impl Pairing {
     pub fn restart(&mut self) {
         self.findings.iter_mut().for_each(Findings::reset);
         self.tally = Tally::default();
-        (self.job, self.next_unit, self.is_done, self.elapsed_ms) = (0, 0, false, 0.0);
+        (self.job, self.tasks, self.is_done, self.elapsed_ms) = (0, None, false, 0.0);
     }
 
     /// Goes on until the search ends or `should_pause` says so. A refusal frees what was found.
@@ -128,36 +129,41 @@ impl Pairing {
             if job.within {
                 check_work(job.sides[0].structure.least_checks())?;
             }
-            while self.next_unit < job.units() {
-                self.run_round(&job, options)?;
+            let all = 0..job.units().div_ceil(TASK_UNITS);
+            let mut tasks = self.tasks.take().unwrap_or(all);
+            while !tasks.is_empty() {
+                self.run_round(&job, &mut tasks, options)?;
                 check_work(self.findings.iter().map(Findings::work).sum())?;
-                if self.next_unit < job.units() && should_pause() {
+                if !tasks.is_empty() && should_pause() {
+                    self.tasks = Some(tasks);
                     return Ok(Progress::Partial);
                 }
             }
-            (self.job, self.next_unit) = (self.job + 1, 0);
+            self.job += 1;
         }
         Ok(Progress::Done)
     }
 
-    fn run_round(&mut self, job: &Job, options: &BroadPhaseOptions) -> Result<()> {
+    fn run_round(
+        &mut self,
+        job: &Job,
+        tasks: &mut Range<usize>,
+        options: &BroadPhaseOptions,
+    ) -> Result<()> {
         let referee = Referee {
             sides: job.sides,
             tally: &self.tally,
             max_pairs: options.max_pairs,
         };
-        let (units, next_unit, work) = (job.units(), &mut self.next_unit, AtomicU64::new(0));
+        let (units, work) = (job.units(), AtomicU64::new(0));
         let threads = parallel::available(options.threads).min(units.div_ceil(2 * TASK_UNITS));
-        let tasks = std::iter::from_fn(|| {
-            let start = *next_unit;
-            (start < units && work.load(Relaxed) < ROUND_WORK).then(|| {
-                *next_unit = units.min(start + TASK_UNITS);
-                start..*next_unit
-            })
-        });
-        parallel::try_for_each(&mut self.findings[..threads], tasks, |findings, task| {
-            let before = findings.work();
-            job.run(task, &mut Sink::new(findings, Some(&referee)))?;
+        let mut left = parallel::from_both_ends(tasks);
+        let round =
+            std::iter::from_fn(|| (work.load(Relaxed) < ROUND_WORK).then(|| left.next())?);
+        parallel::try_for_each(&mut self.findings[..threads], round, |findings, task| {
+            let (before, start) = (findings.work(), task * TASK_UNITS);
+            let sink = &mut Sink::new(findings, Some(&referee));
+            job.run(start..units.min(start + TASK_UNITS), sink)?;
             work.fetch_add(findings.work() - before, Relaxed);
             Ok(())
         })

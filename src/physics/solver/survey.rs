@@ -189,6 +189,7 @@ impl Survey {
         }
         let (discs, layout) = (&self.discs, Layout::whole(bodies));
         let tasks = self.broad.found_chunks().flat_map(|it| it.chunks(TASK));
+        let tasks = parallel::from_both_ends(tasks);
         parallel::try_for_each(&mut self.sifted, tasks, |sifted, pairs| {
             sifted.take(pairs, discs, layout)
         })?;

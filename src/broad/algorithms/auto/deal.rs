@@ -11,7 +11,6 @@
 use super::ruler::{Ruler, Span};
 use crate::broad::kit::{Entry, GUEST, Keyed};
 use crate::{Aabb, Result, memory, parallel};
-use std::ops::Range;
 
 const MIN_BATCH: usize = 8192;
 /// With more entries for a box than this, the sample has missed boxes that cross many strips.
@@ -76,14 +75,12 @@ impl Dealer {
         }
 
         let entries = memory::scratch(&mut self.entries, total as usize)?;
-        let mut unclaimed = (0, entries);
+        let mut unclaimed = parallel::Unclaimed::new(entries);
         let batches = boxes.chunks(batch).zip(spans.chunks(batch));
         let batches = batches.zip(self.rows.chunks_mut(strips + 1)).enumerate();
         let batches = parallel::from_both_ends(batches).map(|(number, ((boxes, spans), row))| {
-            let own = claim(
-                &mut unclaimed,
-                self.starts[number] as usize..self.starts[number + 1] as usize,
-            );
+            let own =
+                unclaimed.claim(self.starts[number] as usize..self.starts[number + 1] as usize);
             (number * batch, boxes, spans, row, own)
         });
         parallel::for_each(
@@ -124,17 +121,6 @@ impl Dealer {
             + memory::bytes_of(&self.strip_lens)
             + memory::bytes_of(&self.entries)
     }
-}
-
-/// Splits `range` off either end of the entries that are left, which begin at `first`.
-fn claim<'a>((first, left): &mut (usize, &'a mut [Entry]), range: Range<usize>) -> &'a mut [Entry] {
-    if range.start > *first {
-        return left
-            .split_off_mut(range.start - *first..)
-            .unwrap_or_default();
-    }
-    *first = range.end;
-    left.split_off_mut(..range.len()).unwrap_or_default()
 }
 
 /// Writes one batch's entries, which moves each piece's start in `row` on to its end.

@@ -58,7 +58,7 @@ impl Strips {
         let strips = self.sorted.lay_out(axis, dealer.strip_lens())?.enumerate();
         parallel::try_for_each(
             &mut self.workers[..threads],
-            strips,
+            parallel::from_both_ends(strips),
             |worker, (strip, writer)| {
                 let order =
                     memory::scratch(&mut worker.order, dealer.strip_lens()[strip] as usize)?;

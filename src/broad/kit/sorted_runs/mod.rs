@@ -15,7 +15,7 @@ pub(in crate::broad) use search::Place;
 
 use super::columns::{Columns, Entry};
 use super::sort::Keyed;
-use crate::{Result, memory};
+use crate::{Result, memory, parallel::Unclaimed};
 use std::ops::Range;
 use sweep::WINDOW;
 use wide::f32x4;
@@ -55,7 +55,7 @@ impl SortedRuns {
         &mut self,
         axis: usize,
         lens: &[u32],
-    ) -> Result<impl Iterator<Item = RunWriter<'_>> + Send> {
+    ) -> Result<impl DoubleEndedIterator<Item = RunWriter<'_>> + ExactSizeIterator + Send> {
         self.axis = axis;
         memory::resize(&mut self.runs, lens.len(), 0..0)?;
         let mut total = 0;
@@ -64,15 +64,18 @@ impl SortedRuns {
             total += padded(len as usize);
         }
         self.columns.resize(total + WINDOW)?;
-        let mut blocks = memory::scratch(&mut self.blocks, total / BLOCK)?;
-        let mut edges = self.columns.edges.each_mut().map(|it| it.as_chunks_mut().0);
-        let mut ids = self.columns.ids.as_chunks_mut().0;
+        let count = total / BLOCK;
+        let mut blocks = Unclaimed::new(memory::scratch(&mut self.blocks, count)?);
+        let mut edges = (self.columns.edges.each_mut())
+            .map(|it| Unclaimed::new(&mut it.as_chunks_mut().0[..count]));
+        let mut ids = Unclaimed::new(&mut self.columns.ids.as_chunks_mut().0[..count]);
         Ok(self.runs.iter().map(move |run| {
-            let own = ..padded(run.len()) / BLOCK;
+            let first = run.start as usize / BLOCK;
+            let own = || first..first + padded(run.len()) / BLOCK;
             RunWriter {
-                edges: (edges.each_mut()).map(|it| it.split_off_mut(own).unwrap_or_default()),
-                ids: ids.split_off_mut(own).unwrap_or_default(),
-                blocks: blocks.split_off_mut(own).unwrap_or_default(),
+                edges: edges.each_mut().map(|it| it.claim(own())),
+                ids: ids.claim(own()),
+                blocks: blocks.claim(own()),
                 axis,
             }
         }))
