@@ -1,6 +1,5 @@
-// `npm run bench:page -- [gas] [pile] [threads]`: measures the page itself, in headless Chromium at 1440×900.
-//   gas, pile   the most bodies that it holds in real time at 60 fps and 60 ticks a second, on `auto`
-//   threads     a whole tick of 100,000 bodies, on two threads against one
+// `npm run bench:page -- [gas] [pile]`: the most bodies that the page holds in real time at 60 fps and
+// 60 ticks a second, on `auto`, in headless Chromium at 1440×900.
 
 import { chosen, main, readArguments } from './lib/shell.js';
 import { watch, withPage } from './page/open.js';
@@ -40,46 +39,13 @@ async function mostBodies(page, open, scene, threads) {
   );
 }
 
-/**
- * Painting would take the second core, so this pauses the page and times a run of single steps.
- * @type {(page: Page, open: Open, scene: string) => Promise<void>}
- */
-async function compareThreads(page, open, scene) {
-  const STEPS = 100;
-  /** @type {number[][]} */
-  const times = [[], []];
-  for (let round = 0; round < 3; round++) {
-    for (const threads of [1, 2]) {
-      await open({ ...BASE, scene, threads, bodies: 100_000, paused: 1 });
-      const step = page.getByRole('button', { name: 'Single step' });
-      const timeSteps = () =>
-        step.evaluate(async (/** @type {HTMLElement} */ button, steps) => {
-          const panel = /** @type {HTMLElement} */ (document.getElementById('panel-play'));
-          const [goal, start] = [Number(panel.dataset.ticks) + steps, performance.now()];
-          for (let done = 0; done < steps; done++) button.click();
-          while (Number(panel.dataset.ticks) < goal)
-            await new Promise((resolve) => setTimeout(resolve, 10));
-          return (performance.now() - start) / steps;
-        }, STEPS);
-      await timeSteps();
-      times[threads - 1].push(await timeSteps());
-    }
-  }
-  const [one, two] = times.map((runs) => runs.sort((a, b) => a - b)[1]);
-  console.log(
-    `${scene}, 100,000 bodies: ${one.toFixed(1)} ms a tick on one thread, ${two.toFixed(1)} ms on two: ${(one / two).toFixed(2)}×`,
-  );
-}
-
 await main(() => {
-  const all = ['gas', 'pile', 'threads'];
-  const parts = chosen(all, readArguments(all));
+  const all = ['gas', 'pile'];
+  const scenes = chosen(all, readArguments(all));
   return withPage({}, async (page, open) => {
     console.log(`Chromium ${page.context().browser()?.version()}`);
-    for (const scene of ['gas', 'pile']) {
-      if (parts.includes(scene))
-        for (const threads of [1, 2]) await mostBodies(page, open, scene, threads);
-      if (parts.includes('threads')) await compareThreads(page, open, scene);
+    for (const scene of scenes) {
+      for (const threads of [1, 2]) await mostBodies(page, open, scene, threads);
     }
   });
 });

@@ -28,7 +28,7 @@ pub use broad_phase::BroadPhase;
 pub use group::Group;
 pub use options::{BroadPhaseOptions, GridExtent, GridLifetime, Neighborhood};
 pub use queries::{Batch, Query, RayHit};
-pub(crate) use shared::{Progress, Searcher};
+pub(crate) use shared::{Progress, Ranked, Searcher};
 pub use stats::BroadPhaseStats;
 
 /// Two boxes that overlap. From [`BroadPhase::pairs`], the lower index comes first.

@@ -1,6 +1,6 @@
 //! The queries of a [`BroadPhase`].
 
-use super::{BroadPhase, Pair, Searcher};
+use super::{BroadPhase, Pair, Searcher, shared::too_many_pairs};
 use crate::{Aabb, Circle, Ray, Result, Vec2, memory};
 
 /// One question for [`BroadPhase::query_batch`].
@@ -56,6 +56,26 @@ impl Batch {
         let hits = |ends: &[u32]| &self.indices[ends[0] as usize..ends[1] as usize];
         self.offsets.windows(2).map(hits)
     }
+
+    /// Replaces the contents with what `answer` appends for each query, up to `limit` hits in all.
+    pub(crate) fn fill(
+        &mut self,
+        queries: &mut dyn Iterator<Item = Query>,
+        limit: usize,
+        answer: &mut dyn FnMut(Query, &mut Vec<u32>) -> Result<()>,
+    ) -> Result<()> {
+        self.indices.clear();
+        memory::refill(&mut self.offsets, 1, 0)?;
+        for (number, query) in queries.enumerate() {
+            answer(query, &mut self.indices)
+                .map_err(|error| error.about(format_args!("query {number}")))?;
+            if self.indices.len() > limit {
+                return Err(too_many_pairs(limit));
+            }
+            memory::push(&mut self.offsets, self.indices.len() as u32)?;
+        }
+        Ok(())
+    }
 }
 
 impl BroadPhase {
@@ -90,24 +110,10 @@ impl BroadPhase {
         queries: impl IntoIterator<Item = Query>,
         batch: &mut Batch,
     ) -> Result<()> {
-        self.answer_all(&mut queries.into_iter(), batch)
-    }
-
-    fn answer_all(
-        &mut self,
-        queries: &mut dyn Iterator<Item = Query>,
-        batch: &mut Batch,
-    ) -> Result<()> {
-        let mut searcher = self.searcher()?;
-        batch.indices.clear();
-        memory::refill(&mut batch.offsets, 1, 0)?;
-        for (number, query) in queries.enumerate() {
-            (searcher.answer(query, &mut batch.indices))
-                .map_err(|error| error.about(format_args!("query {number}")))?;
-            searcher.check_results(batch.indices.len())?;
-            memory::push(&mut batch.offsets, batch.indices.len() as u32)?;
-        }
-        Ok(())
+        let (limit, mut searcher) = (self.options.max_pairs, self.searcher()?);
+        batch.fill(&mut queries.into_iter(), limit, &mut |query, hits| {
+            searcher.answer(query, hits)
+        })
     }
 
     /// The pairs between these boxes and a second set, as `[index here, index in others]`.

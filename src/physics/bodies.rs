@@ -17,7 +17,7 @@ use std::f32::consts::PI;
 pub(super) const NO_SLOT: u32 = u32::MAX;
 
 /// Four numbers, so that the solver loads them at once.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct Material {
     /// 0 for a pinned body.
@@ -60,6 +60,8 @@ pub(super) struct Bodies {
     pub grouped: bool,
     /// Changes whenever a slot comes to mean another body.
     pub layout: u64,
+    /// Changes whenever a body is teleported, or gets another material or group.
+    edits: u64,
     /// Changes whenever a pinned body does.
     pub pinned_revision: u64,
     pub table: HandleTable,
@@ -82,6 +84,7 @@ impl Bodies {
             pinned: 0,
             grouped: false,
             layout: 0,
+            edits: 0,
             pinned_revision: 0,
             table: HandleTable::new("body"),
             added: Vec::new(),
@@ -90,6 +93,11 @@ impl Bodies {
 
     pub fn len(&self) -> usize {
         self.handles.len()
+    }
+
+    /// While this stays the same, the last tick's contacts can be used again.
+    pub fn revision(&self) -> [u64; 2] {
+        [self.layout, self.edits]
     }
 
     #[inline]
@@ -155,14 +163,16 @@ impl Bodies {
         }
         self.velocities[slot] = velocity;
         self.radii[slot] = body.radius;
-        self.groups[slot] = options.group;
-        self.grouped |= options.group != Group::default();
-        self.materials[slot] = Material {
+        let material = Material {
             inverse_mass,
             friction: options.friction,
             restitution: options.restitution,
             given_mass: options.mass.unwrap_or(0.0),
         };
+        self.edits +=
+            u64::from((self.materials[slot], self.groups[slot]) != (material, options.group));
+        (self.materials[slot], self.groups[slot]) = (material, options.group);
+        self.grouped |= options.group != Group::default();
         match (slot < self.pinned, options.pinned) {
             (false, false) => return,
             (true, true) => {}
@@ -180,6 +190,7 @@ impl Bodies {
         self.positions[slot] = position;
         self.previous[slot] = position;
         self.last_slots[slot] = NO_SLOT;
+        self.edits += 1;
         self.pinned_revision += u64::from(slot < self.pinned);
     }
 

@@ -39,7 +39,7 @@ pub struct ContactEvents<'a, T> {
 #[derive(Default)]
 pub(super) struct Events {
     /// Each sighting of a contact: its two handles, and what was seen.
-    sightings: Vec<u128>,
+    sightings: Vec<(u64, u32)>,
     touching: Vec<[u32; 2]>,
     began: Vec<[u32; 2]>,
     ended: Vec<[u32; 2]>,
@@ -47,9 +47,9 @@ pub(super) struct Events {
 
 type Reader = fn(&Ledger, &mut dyn FnMut([u32; 2], Touching) -> Result<()>) -> Result<()>;
 
-const HELD_BEFORE: u128 = 1;
-const TOUCHED: u128 = 2;
-const HELD_NOW: u128 = 4;
+const HELD_BEFORE: u32 = 1;
+const TOUCHED: u32 = 2;
+const HELD_NOW: u32 = 4;
 
 impl World {
     /// The last tick's contacts between bodies.
@@ -72,10 +72,10 @@ impl Events {
         for (ledger, if_touched, if_held) in [(before, 0, HELD_BEFORE), (last, TOUCHED, HELD_NOW)] {
             read(ledger, &mut |[a, b], touching| {
                 let seen =
-                    if_touched * u128::from(touching.ever()) + if_held * u128::from(touching.now());
+                    if_touched * u32::from(touching.ever()) + if_held * u32::from(touching.now());
                 match seen {
                     0 => Ok(()),
-                    _ => memory::push(sightings, u128::from(a) << 64 | u128::from(b) << 32 | seen),
+                    _ => memory::push(sightings, (u64::from(a) << 32 | u64::from(b), seen)),
                 }
             })?;
         }
@@ -83,9 +83,9 @@ impl Events {
         self.touching.clear();
         self.began.clear();
         self.ended.clear();
-        for same in sightings.chunk_by(|a, b| a >> 32 == b >> 32) {
-            let contact = [(same[0] >> 64) as u32, (same[0] >> 32) as u32];
-            let saw = |what: u128| same.iter().any(|sighting| sighting & what != 0);
+        for same in sightings.chunk_by(|a, b| a.0 == b.0) {
+            let contact = [(same[0].0 >> 32) as u32, same[0].0 as u32];
+            let saw = |what: u32| same.iter().any(|(_, seen)| seen & what != 0);
             for (list, belongs) in [
                 (&mut self.touching, saw(TOUCHED)),
                 (&mut self.began, !saw(HELD_BEFORE)),

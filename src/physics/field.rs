@@ -99,7 +99,11 @@ impl Shape {
                 off_segment(from_segment(at, from, to), to - from).grown(radius)
             }
             Self::HalfPlane { point, normal } => {
-                let normal = normal / normal.length();
+                // The walls' normals need no root, and resting bodies ask them in every substep.
+                let normal = match normal.length_squared() {
+                    1.0 => normal,
+                    squared => normal / squared.sqrt(),
+                };
                 let distance = (at - point).dot(normal);
                 Sample { distance, normal }
             }

@@ -6,7 +6,9 @@
 use super::{BodyHandle, World, bodies::Bodies};
 use crate::{
     Aabb, Batch, BroadPhase, BroadPhaseOptions, Circle, Error, Query, Ray, Result, Vec2,
-    broad::Searcher, geometry::check_finite, memory,
+    broad::{Ranked, Searcher},
+    geometry::check_finite,
+    memory,
 };
 
 /// The first body that a ray meets.
@@ -26,7 +28,7 @@ pub(super) struct Lookup {
     broad: BroadPhase,
     boxes: Vec<Aabb>,
     hits: Vec<u32>,
-    ranked: Vec<(f64, u32)>,
+    ranked: Vec<Ranked>,
 }
 
 impl World {
@@ -63,23 +65,13 @@ impl World {
         queries: impl IntoIterator<Item = Query>,
         batch: &mut Batch,
     ) -> Result<()> {
-        batch.indices.clear();
-        memory::refill(&mut batch.offsets, 1, 0)?;
         let limit = self.options.broad_phase.max_pairs;
-        for (number, query) in queries.into_iter().enumerate() {
-            let hits = (self.answer(query))
-                .map_err(|error| error.about(format_args!("query {number}")))?;
-            let total = batch.indices.len() + hits.len();
-            if total > limit {
-                return Err(Error::limit(format!(
-                    "the batch has more than {limit} hits; ask for less, or raise maxPairs"
-                )));
-            }
-            memory::reserve(&mut batch.indices, total)?;
-            batch.indices.extend_from_slice(bytemuck::cast_slice(hits));
-            memory::push(&mut batch.offsets, total as u32)?;
-        }
-        Ok(())
+        batch.fill(&mut queries.into_iter(), limit, &mut |query, indices| {
+            let hits = self.answer(query)?;
+            memory::reserve(indices, indices.len() + hits.len())?;
+            indices.extend_from_slice(bytemuck::cast_slice(hits));
+            Ok(())
+        })
     }
 
     /// Cuts `region` into a grid and counts the bodies whose boxes reach into each cell, row by

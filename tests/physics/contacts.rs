@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use nearmiss::{
-    Algorithm, BodyOptions, BroadPhaseOptions, CONTACT_SLOP, Circle, ColliderContact,
+    Algorithm, Body, BodyOptions, BroadPhaseOptions, CONTACT_SLOP, Circle, ColliderContact,
     ColliderHandle, Contact, Group, Scene, Vec2, World, WorldOptions,
 };
 use std::collections::BTreeSet;
@@ -93,6 +93,49 @@ fn events_add_up_and_cover_every_overlap_through_edits_and_rearrangements() {
         }
         assert!(seen > 300);
         assert!(held.is_subset(&within(&world, 1.05)));
+    }
+}
+
+#[test]
+fn a_pile_that_keeps_its_contacts_from_tick_to_tick_misses_no_new_one() {
+    let mut world = scene(Scene::Pile, 600);
+    for tick in 0..240 {
+        let overlapping = within(&world, 0.999);
+        run(&mut world, 1);
+        let touching = world.contacts().unwrap().touching;
+        let missed = overlapping
+            .iter()
+            .find(|it| touching.binary_search(it).is_err());
+        assert_eq!(missed, None, "tick {tick}");
+    }
+}
+
+#[test]
+fn an_edit_in_a_resting_pile_leaves_nothing_of_the_old_body_in_its_contacts() {
+    let edits: [fn(&mut Body); 5] = [
+        |body| body.options.group.mask = 0,
+        |body| body.options.mass = Some(50.0),
+        |body| body.options.friction = 1.0,
+        |body| body.options.restitution = 1.0,
+        |body| body.position.y += 30.0,
+    ];
+    for (number, edit) in edits.into_iter().enumerate() {
+        let [kept, found_anew] = [false, true].map(|starts_anew| {
+            let mut world = scene(Scene::Pile, 300);
+            run(&mut world, 400);
+            let handle = world.handles().nth(100).unwrap();
+            let mut body = world.body(handle).unwrap();
+            edit(&mut body);
+            body.options.velocity = xy(3.0, -3.0) * body.radius * 10.0;
+            world.set_body(handle, &body).unwrap();
+            if starts_anew {
+                let passing = ball(&mut world, Vec2::ZERO, BodyOptions::default());
+                world.remove_body(passing).unwrap();
+            }
+            run(&mut world, 10);
+            world.hash()
+        });
+        assert_eq!(kept, found_anew, "edit {number}");
     }
 }
 

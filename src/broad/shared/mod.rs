@@ -21,8 +21,10 @@ mod sink;
 
 pub(super) use box_set::BoxSet;
 pub(super) use layer::{Layer, ShelfView, Shelves};
+pub(crate) use nearest::Ranked;
 pub(super) use pairing::Pairing;
 pub(crate) use pairing::Progress;
+pub(super) use referee::too_many_pairs;
 pub(super) use searcher::SearchScratch;
 pub(crate) use searcher::Searcher;
 pub(super) use sink::Sink;

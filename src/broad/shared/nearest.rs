@@ -8,6 +8,13 @@ use glam::DVec2;
 /// Covers the rounding of a few `f64` operations, as a factor.
 const SLACK: f64 = 1.0 + 1e-12;
 
+/// The bits of a squared distance, which sort as it does, and a number that breaks ties.
+pub(crate) type Ranked = (u64, u32);
+
+fn distance_of(ranked: &Ranked) -> f64 {
+    f64::from_bits(ranked.0).sqrt()
+}
+
 impl Searcher<'_> {
     /// Fills `ranked` with the `k` least `rank(name, box)`, in order: a squared distance, and a
     /// number that breaks ties. The distance must be no less than that from `point` to the box.
@@ -16,7 +23,7 @@ impl Searcher<'_> {
         point: Vec2,
         k: usize,
         mut rank: impl FnMut(u32, &Aabb) -> (f64, u32),
-        ranked: &mut Vec<(f64, u32)>,
+        ranked: &mut Vec<Ranked>,
     ) -> Result<()> {
         check_finite("the point", point)?;
         ranked.clear();
@@ -31,7 +38,10 @@ impl Searcher<'_> {
         loop {
             let region = self.reach_of(point, radius);
             ranked.clear();
-            self.try_visit(region, |name, aabb| memory::push(ranked, rank(name, aabb)))?;
+            self.try_visit(region, |name, aabb| {
+                let (distance_squared, tie) = rank(name, aabb);
+                memory::push(ranked, (distance_squared.to_bits(), tie))
+            })?;
             step *= if ranked.is_empty() { 4.0 } else { 2.0 };
             let kth = keep_least(ranked, k);
             if kth.is_some_and(|kth| kth <= radius) || region.contains(&self.bounds) {
@@ -41,7 +51,7 @@ impl Searcher<'_> {
             radius = kth.unwrap_or(gap + step);
         }
         // It rises slowly: a step that is too long costs far more than one that is too short.
-        let seen = ranked.last().map_or(0.0, |last| last.0.sqrt() - gap) / spread;
+        let seen = ranked.last().map_or(0.0, |last| distance_of(last) - gap) / spread;
         if seen > 0.0 {
             self.scratch.spacing = Some(seen.min(spacing * 1.5));
         }
@@ -62,10 +72,8 @@ impl Searcher<'_> {
 }
 
 /// Keeps the `k` least, in order, and returns the distance of the k-th if there are that many.
-fn keep_least(ranked: &mut Vec<(f64, u32)>, k: usize) -> Option<f64> {
-    // The bits of a float that is not negative sort as the float does.
-    let key = |&(distance_squared, name): &(f64, u32)| (distance_squared.to_bits(), name);
-    ranked.sort_unstable_by_key(key);
+fn keep_least(ranked: &mut Vec<Ranked>, k: usize) -> Option<f64> {
+    ranked.sort_unstable();
     ranked.truncate(k);
-    ranked.get(k - 1).map(|kth| kth.0.sqrt())
+    ranked.get(k - 1).map(distance_of)
 }

@@ -72,7 +72,7 @@ fn in_order(a: u32, b: u32) -> Pair {
 }
 
 #[cold]
-pub(super) fn too_many_pairs(max_pairs: usize) -> Error {
+pub(in crate::broad) fn too_many_pairs(max_pairs: usize) -> Error {
     Error::limit(format!(
         "there are more results than the pair limit of {max_pairs}; spread the boxes out, or raise maxPairs"
     ))

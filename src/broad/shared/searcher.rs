@@ -13,7 +13,7 @@ use crate::{Aabb, Result, memory};
 pub(in crate::broad) struct SearchScratch {
     pub findings: Findings,
     /// Squared distances and names, for a nearest query.
-    pub ranked: Vec<(f64, u32)>,
+    pub ranked: Vec<super::Ranked>,
     /// About how far apart the boxes were around recent queries: the first step of the next one.
     pub spacing: Option<f64>,
 }

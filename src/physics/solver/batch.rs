@@ -6,13 +6,16 @@
 
 use super::{
     Tick,
-    dealing::{Places, is_single},
-    lanes::{columns, each_lane, item, unzip},
+    dealing::Four,
+    lanes::{columns, each_lane, item},
     ledger::Outcome,
     motion::{GROUND, Layout, Motion},
     survey::Disc,
 };
-use crate::{BodyHandle, Pair, Vec2, physics::bodies::Bodies};
+use crate::{
+    BodyHandle, Vec2,
+    physics::bodies::{Bodies, Material},
+};
 use bytemuck::cast;
 use std::cell::Cell;
 use wide::{f32x4, f64x2, i32x4};
@@ -88,67 +91,63 @@ impl Constants {
 }
 
 impl Batch {
-    /// Works out all that stays the same during the tick, and starts from the last impulses.
-    ///
-    /// Its steps are kept apart because, merged, they run out of registers and take twice as long.
-    #[inline(always)]
-    pub fn load(
+    /// Works out what stays the same from tick to tick, and takes the pairs' last impulses.
+    #[inline(never)]
+    pub fn fill(
         &mut self,
-        places: &Places,
-        (pairs, outcomes): (&[Pair], &[Outcome]),
+        four: &Four,
+        outcomes: &[Outcome],
+        materials: &[Material],
         layout: Layout,
-        sources: &Sources,
     ) {
-        self.take_slots(places, pairs, outcomes, sources.tick);
-        self.measure(sources);
-        self.mix_materials(sources);
-        (self.a, self.b) = (layout.indices_of(self.a), layout.indices_of(self.b));
-        if is_single(places) {
-            self.keep_first_lane();
-        }
-        self.touched = self.closer_than(1.0);
-        (self.touching, self.bounced) = (0, 0);
-    }
-
-    #[inline(never)]
-    fn take_slots(&mut self, places: &Places, pairs: &[Pair], outcomes: &[Outcome], tick: &Tick) {
-        let outcomes = &outcomes[..pairs.len()];
-        let slots = unzip(each_lane(|lane| *item(pairs, places[lane])));
-        let [x, y, _, _] = columns(outcomes, *places);
-        [self.a, self.b] = slots;
-        (self.impulse_x, self.impulse_y) = (tick.carried(x), tick.carried(y));
-    }
-
-    #[inline(never)]
-    fn measure(&mut self, sources: &Sources) {
-        let [ax, ay, a_radius, _] = columns(sources.discs, self.a);
-        let [bx, by, b_radius, _] = columns(sources.discs, self.b);
-        (self.x, self.y, self.radii) = (bx - ax, by - ay, a_radius + b_radius);
-        self.max_push = a_radius.fast_min(b_radius) * (PUSH_SPEED * sources.tick.substep);
-        let coincident = (self.x.abs() + self.y.abs()).simd_lt(self.radii * COINCIDENT);
-        if coincident.to_bitmask() != 0 {
-            self.nudge(coincident.to_bitmask(), sources.bodies);
-        }
-    }
-
-    #[inline(never)]
-    fn mix_materials(&mut self, &Sources { bodies, tick, .. }: &Sources) {
-        let [a_weight, a_friction, a_bounce, _] = columns(&bodies.materials, self.a);
-        let [b_weight, b_friction, b_bounce, _] = columns(&bodies.materials, self.b);
+        [self.impulse_x, self.impulse_y, _, _] = columns(outcomes, four.places);
+        let [a_weight, a_friction, a_bounce, _] = columns(materials, four.owners);
+        let [b_weight, b_friction, b_bounce, _] = columns(materials, four.others);
         self.share = a_weight / (a_weight + b_weight);
         self.friction = (a_friction * b_friction).sqrt();
         self.restitution = a_bounce.fast_max(b_bounce);
+        (self.a, self.b) = (
+            layout.indices_of(four.owners),
+            layout.indices_of(four.others),
+        );
+    }
+
+    /// Works out what stays the same during a tick.
+    #[inline(never)]
+    pub fn begin_tick(
+        &mut self,
+        four: &Four,
+        &Sources {
+            discs,
+            bodies,
+            tick,
+        }: &Sources,
+    ) {
+        let [ax, ay, a_radius, _] = columns(discs, four.owners);
+        let [bx, by, b_radius, _] = columns(discs, four.others);
+        (self.x, self.y, self.radii) = (bx - ax, by - ay, a_radius + b_radius);
+        self.max_push = a_radius.fast_min(b_radius) * (PUSH_SPEED * tick.substep);
         let (rest_speed, fast) = (f32x4::splat(tick.rest_speed), FAST * tick.per_substep);
         self.gentle_speed =
             (self.restitution.simd_gt(f32x4::ZERO)).select(rest_speed, self.radii * fast);
+        (self.impulse_x, self.impulse_y) =
+            (tick.carried(self.impulse_x), tick.carried(self.impulse_y));
+        let coincident = (self.x.abs() + self.y.abs()).simd_lt(self.radii * COINCIDENT);
+        if coincident.to_bitmask() != 0 {
+            self.nudge(coincident.to_bitmask(), four, bodies);
+        }
+        if four.is_single() {
+            self.keep_first_lane();
+        }
+        (self.touched, self.touching, self.bounced) = (self.closer_than(1.0), 0, 0);
     }
 
     /// Gives the `lanes` whose centres coincide a direction to part in.
     #[cold]
-    fn nudge(&mut self, lanes: u32, bodies: &Bodies) {
+    fn nudge(&mut self, lanes: u32, four: &Four, bodies: &Bodies) {
         for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
-            let [from, to] =
-                [self.a, self.b].map(|slots| scatter(bodies.handles[slots[lane] as usize]));
+            let [from, to] = [four.owners, four.others]
+                .map(|slots| scatter(bodies.handles[slots[lane] as usize]));
             let length = self.radii.as_array()[lane] * COINCIDENT;
             let offset = (to - from).normalize_or(Vec2::X) * length;
             (self.x.as_mut_array()[lane], self.y.as_mut_array()[lane]) = offset.into();

@@ -10,6 +10,7 @@ use super::{
     links::{self, Link},
     make_room,
     motion::{GROUND, Layout, Motion, Motions},
+    ordering::Rows,
     push_out::push_out,
     sifting::Sifted,
     survey::Disc,
@@ -52,10 +53,13 @@ pub(super) struct Block {
     number: usize,
     pub layout: Layout,
     pub page: Page,
-    /// Scratch for ordering the page.
-    keys: Vec<i32>,
-    /// The pairs that it can solve alone.
-    pub contacts: ContactSet,
+    rows: Rows,
+    /// The page's inner pairs.
+    contacts: ContactSet,
+    /// Whether those are still the last tick's, for the same bodies.
+    has_batches: bool,
+    /// How many of its pairs cross into another block.
+    pub crossing: usize,
     pub links: Vec<Link>,
     /// How far each body may shift along either axis with the neighbours that it has.
     reaches: Vec<Vec2>,
@@ -65,7 +69,8 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub fn reset(&mut self, number: usize, bodies: &Bodies) {
+    pub fn reset(&mut self, number: usize, bodies: &Bodies, has_batches: bool) {
+        self.has_batches = has_batches;
         (self.number, self.layout) = (number, Layout::whole(bodies).block(number));
         self.links.clear();
         self.escaped.clear();
@@ -114,23 +119,32 @@ impl Block {
             ..
         } = context;
         let lists = context.sifted.iter().map(|it| it.lists_of(self.number));
-        self.page.order(lists, self.layout, &mut self.keys)?;
-        context.ledger.recall(&mut self.page, &bodies.last_slots);
-        let (pairs, outcomes) = self.page.inner();
-        if pairs.len() > self.layout.len as usize / 16 {
-            fetch(&bodies.materials[self.layout.slots()]);
+        self.crossing = lists.clone().map(|list| list.crossing.len()).sum();
+        let (page, ledger, layout) = (&mut self.page, context.ledger, self.layout);
+        let sources = &Sources {
+            discs,
+            bodies,
+            tick,
+        };
+        if self.has_batches
+            && page.follow(
+                ledger.page(self.number),
+                lists.clone(),
+                layout,
+                &mut self.rows,
+            )?
+        {
+            ledger.recall(page, page.inner_len(), &bodies.last_slots);
+        } else {
+            page.order(lists, layout, &mut self.rows)?;
+            ledger.recall(page, 0, &bodies.last_slots);
+            if page.inner_len() > layout.len as usize / 16 {
+                fetch(&bodies.materials[layout.slots()]);
+            }
+            self.contacts.reset(layout)?;
+            self.contacts.pack(page.inner(), &bodies.materials)?;
         }
-        self.contacts.reset(self.layout)?;
-        (self.contacts).pack(
-            pairs,
-            outcomes,
-            &Sources {
-                discs,
-                bodies,
-                tick,
-            },
-            motions,
-        )?;
+        self.contacts.begin_tick(0, sources, motions);
         self.contacts.part(discs, tick, motions);
         Ok(())
     }

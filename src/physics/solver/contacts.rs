@@ -3,7 +3,7 @@
 use super::{
     Tick,
     batch::{Batch, Constants, Sources},
-    dealing::{Places, deal},
+    dealing::{Four, deal},
     impact,
     ledger::Outcome,
     motion::{Layout, Motions},
@@ -11,14 +11,14 @@ use super::{
     set_len,
     survey::Disc,
 };
-use crate::{Pair, Result};
+use crate::{Pair, Result, physics::bodies::Material};
 
 #[derive(Default)]
 pub(super) struct ContactSet {
     /// How many pairs of its list are in batches.
     packed: usize,
     batches: Vec<Batch>,
-    places: Vec<Places>,
+    fours: Vec<Four>,
     has_deep_overlaps: bool,
     parting: Parting,
     layout: Layout,
@@ -26,34 +26,37 @@ pub(super) struct ContactSet {
 
 impl ContactSet {
     pub fn reset(&mut self, layout: Layout) -> Result<()> {
-        self.places.clear();
+        self.fours.clear();
         (self.packed, self.layout) = (0, layout);
-        self.has_deep_overlaps = false;
         self.parting.reserve(layout)
     }
 
-    pub fn len(&self) -> usize {
-        self.packed
-    }
-
     /// Packs the pairs that are new since the last call, with the outcomes that they had last tick.
+    /// Returns the number of the first new batch.
     pub fn pack(
         &mut self,
-        pairs: &[Pair],
-        outcomes: &[Outcome],
-        sources: &Sources,
-        motions: &mut Motions,
-    ) -> Result<()> {
-        let known = self.places.len();
-        deal(pairs, self.packed, &mut self.places)?;
-        set_len(&mut self.batches, self.places.len(), Batch::default())?;
-        for (batch, places) in self.batches[known..].iter_mut().zip(&self.places[known..]) {
-            batch.load(places, (pairs, outcomes), self.layout, sources);
-            batch.warm_start(motions.supports);
-            self.has_deep_overlaps |= deep_lanes(batch) != 0;
+        (pairs, outcomes): (&[Pair], &[Outcome]),
+        materials: &[Material],
+    ) -> Result<usize> {
+        let known = self.fours.len();
+        deal(pairs, self.packed, &mut self.fours)?;
+        set_len(&mut self.batches, self.fours.len(), Batch::default())?;
+        for (batch, four) in self.batches[known..].iter_mut().zip(&self.fours[known..]) {
+            batch.fill(four, outcomes, materials, self.layout);
         }
         self.packed = pairs.len();
-        Ok(())
+        Ok(known)
+    }
+
+    /// Readies the batches from `first` on for this tick.
+    pub fn begin_tick(&mut self, first: usize, sources: &Sources, motions: &mut Motions) {
+        let mut deep = 0;
+        for (batch, four) in self.batches[first..].iter_mut().zip(&self.fours[first..]) {
+            batch.begin_tick(four, sources);
+            batch.warm_start(motions.supports);
+            deep |= deep_lanes(batch);
+        }
+        self.has_deep_overlaps = deep != 0;
     }
 
     /// Starts the tick by shifting bodies out of deep overlaps.
@@ -81,11 +84,11 @@ impl ContactSet {
     /// index of the motions. Returns whether there were any.
     pub fn report(&self, outcomes: &mut [Outcome], loads: &mut [u32]) -> bool {
         let mut is_loaded = false;
-        for (batch, places) in self.batches.iter().zip(&self.places) {
+        for (batch, four) in self.batches.iter().zip(&self.fours) {
             // Backwards, so that the one real lane of a single is the last to be written.
             let lanes = batch.outcomes();
             for lane in (0..4).rev() {
-                outcomes[places[lane] as usize] = lanes[lane];
+                outcomes[four.places[lane] as usize] = lanes[lane];
             }
             let loaded = batch.loaded();
             if loaded.to_bitmask() != 0 {

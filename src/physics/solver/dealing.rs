@@ -19,52 +19,78 @@ use wide::u32x4;
 /// like a wave and keep it shaking, and each would have to wait for the one before.
 const ROUNDS: [usize; 16] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
 
-/// Where the pairs of a four are in their list.
-pub(super) type Places = [u32; 4];
+/// Four pairs, side by side.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub(super) struct Four {
+    /// Where they are in their list.
+    pub places: [u32; 4],
+    /// Their higher slots, and their lower ones.
+    pub owners: [u32; 4],
+    pub others: [u32; 4],
+}
 
-/// Whether these places are one pair four times over, of which only the first lane counts.
-#[inline(always)]
-pub(super) fn is_single(places: &Places) -> bool {
-    places[0] == places[1]
+impl Four {
+    /// Whether it is one pair four times over, of which only the first lane counts.
+    #[inline(always)]
+    pub fn is_single(&self) -> bool {
+        self.places[0] == self.places[1]
+    }
+
+    #[inline(always)]
+    fn shares_a_body(&self) -> bool {
+        let turned = |[a, b, c, d]: [u32; 4]| [[b, c, d, a], [c, d, a, b], [d, a, b, c]];
+        let meets = |own: [u32; 4], other| u32x4::from_array(own).simd_eq(u32x4::from_array(other));
+        let (owners, others) = (turned(self.owners), turned(self.others));
+        let alike = meets(self.owners, owners[0])
+            | meets(self.owners, owners[1])
+            | meets(self.others, others[0])
+            | meets(self.others, others[1]);
+        let across = meets(self.owners, others[0])
+            | meets(self.owners, others[1])
+            | meets(self.owners, others[2]);
+        (alike | across).any()
+    }
 }
 
 /// Appends the fours of all pairs from `first` on.
-pub(super) fn deal(pairs: &[Pair], first: usize, fours: &mut Vec<Places>) -> Result<()> {
+pub(super) fn deal(pairs: &[Pair], first: usize, fours: &mut Vec<Four>) -> Result<()> {
     let len = (pairs.len() - first) / 4;
     let quarters = each_lane(|lane| &pairs[first + lane * len..][..len]);
     let starts = u32x4::from_array(each_lane(|lane| (first + lane * len) as u32));
     for round in ROUNDS {
         for offset in (round..len).step_by(ROUNDS.len()) {
             let places = (starts + offset as u32).to_array();
-            match share_a_body(each_lane(|lane| quarters[lane][offset])) {
-                true => append_singles(&mut places.into_iter(), fours)?,
-                false => append(fours, places)?,
+            let [owners, others] = unzip(each_lane(|lane| quarters[lane][offset]));
+            let four = Four {
+                places,
+                owners,
+                others,
+            };
+            match four.shares_a_body() {
+                true => append_singles(pairs, first + offset, len, fours)?,
+                false => append(fours, four)?,
             }
         }
     }
-    append_singles(&mut ((first + 4 * len) as u32..pairs.len() as u32), fours)
+    append_singles(pairs, first + 4 * len, 1, fours)
 }
 
+/// Appends up to four pairs that lie `step` apart, each as a four of its own.
 #[cold]
-fn append_singles(places: &mut dyn Iterator<Item = u32>, fours: &mut Vec<Places>) -> Result<()> {
-    for place in places {
-        append(fours, [place; 4])?;
+#[inline(never)]
+fn append_singles(pairs: &[Pair], first: usize, step: usize, fours: &mut Vec<Four>) -> Result<()> {
+    for place in (first..pairs.len()).step_by(step).take(4) {
+        let [owners, others] = pairs[place].map(|slot| [slot; 4]);
+        let places = [place as u32; 4];
+        append(
+            fours,
+            Four {
+                places,
+                owners,
+                others,
+            },
+        )?;
     }
     Ok(())
-}
-
-#[inline(always)]
-fn share_a_body(pairs: [Pair; 4]) -> bool {
-    let [owners, others]: [[u32; 4]; 2] = unzip(pairs);
-    let turned = |[a, b, c, d]: [u32; 4]| [[b, c, d, a], [c, d, a, b], [d, a, b, c]];
-    let meets = |own: [u32; 4], other| u32x4::from_array(own).simd_eq(u32x4::from_array(other));
-    let (next_owners, next_others) = (turned(owners), turned(others));
-    let alike = meets(owners, next_owners[0])
-        | meets(owners, next_owners[1])
-        | meets(others, next_others[0])
-        | meets(others, next_others[1]);
-    let across = meets(owners, next_others[0])
-        | meets(owners, next_others[1])
-        | meets(owners, next_others[2]);
-    (alike | across).any()
 }

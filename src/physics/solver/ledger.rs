@@ -2,16 +2,20 @@
 //! starts it, and whether it touched, from which events are read.
 
 use super::{
-    make_room,
+    extend, make_room,
     motion::{BLOCK, Layout},
-    ordering, set_len,
+    ordering::{Rows, pair_of},
+    set_len,
     sifting::Lists,
     touches::Touch,
 };
 use crate::{
-    BodyHandle, ColliderHandle, Pair, Result, Vec2, memory,
+    BodyHandle, ColliderHandle, Pair, Result, Vec2,
+    broad::sort_pairs,
+    memory,
     physics::{bodies::Bodies, colliders::Colliders},
 };
+use std::ops::Range;
 
 /// Whether a contact touched at any time in a tick, and in its latest substep.
 #[derive(Clone, Copy, Default)]
@@ -52,7 +56,7 @@ impl Outcome {
 #[derive(Default)]
 pub(super) struct Page {
     /// Each pair as its owner, then the other body: the inner ones in ascending order, and then
-    /// those that cross into another block, in ascending order.
+    /// the outer ones, which the seam solves, in ascending order.
     pairs: Vec<Pair>,
     /// The inner pairs of the block's body `i` are those from `starts[i]` to `starts[i + 1]`.
     starts: Vec<u32>,
@@ -70,13 +74,48 @@ impl Page {
         &mut self,
         lists: impl Iterator<Item = Lists<'a>> + Clone,
         layout: Layout,
-        keys: &mut Vec<i32>,
+        rows: &mut Rows,
     ) -> Result<()> {
-        ordering::order(lists, layout, keys, &mut self.starts, &mut self.pairs)?;
-        set_len(&mut self.outcomes, self.pairs.len(), Outcome::default())
+        rows.order(lists.clone(), layout, &mut self.starts, &mut self.pairs)?;
+        self.append_outer(&mut lists.map(|list| list.crossing), layout)
     }
 
-    fn inner_len(&self) -> usize {
+    /// Takes the inner pairs of the `last` page instead, if they are still nearly right. The few
+    /// that are new then join those that cross into another block.
+    pub fn follow<'a>(
+        &mut self,
+        last: &Self,
+        lists: impl Iterator<Item = Lists<'a>> + Clone,
+        layout: Layout,
+        rows: &mut Rows,
+    ) -> Result<bool> {
+        let Some(newcomers) = rows.newcomers(lists.clone(), &last.starts) else {
+            return Ok(false);
+        };
+        self.starts.clear();
+        self.pairs.clear();
+        extend(&mut self.starts, &last.starts)?;
+        extend(&mut self.pairs, last.inner().0)?;
+        let crossing = lists.map(|list| list.crossing as &[i32]);
+        self.append_outer(&mut crossing.chain([newcomers]), layout)?;
+        Ok(true)
+    }
+
+    fn append_outer(
+        &mut self,
+        lists: &mut dyn Iterator<Item = &[i32]>,
+        layout: Layout,
+    ) -> Result<()> {
+        let (first, pairs) = (self.pairs.len(), &mut self.pairs);
+        for keys in lists {
+            make_room(pairs, pairs.len() + keys.len())?;
+            pairs.extend(keys.iter().map(|&key| pair_of(key, layout)));
+        }
+        sort_pairs(&mut pairs[first..]);
+        set_len(&mut self.outcomes, pairs.len(), Outcome::default())
+    }
+
+    pub fn inner_len(&self) -> usize {
         self.starts.last().map_or(0, |&end| end as usize)
     }
 
@@ -85,13 +124,13 @@ impl Page {
         (&self.pairs[..len], &self.outcomes[..len])
     }
 
-    pub fn crossing(&self) -> (&[Pair], &[Outcome]) {
+    pub fn outer(&self) -> (&[Pair], &[Outcome]) {
         let first = self.inner_len();
         (&self.pairs[first..], &self.outcomes[first..])
     }
 
-    /// Takes the outcomes of its crossing pairs from the front of a list, and returns the rest.
-    pub fn take_crossing<'a>(&mut self, outcomes: &'a [Outcome]) -> &'a [Outcome] {
+    /// Takes the outcomes of its outer pairs from the front of a list, and returns the rest.
+    pub fn take_outer<'a>(&mut self, outcomes: &'a [Outcome]) -> &'a [Outcome] {
         let first = self.inner_len();
         let (own, rest) = outcomes.split_at(self.pairs.len() - first);
         self.outcomes[first..].copy_from_slice(own);
@@ -133,6 +172,10 @@ impl Ledger {
         }
     }
 
+    pub(super) fn page(&self, block: usize) -> &Page {
+        &self.pages[block]
+    }
+
     /// The page that held a slot, and the slot's row in it.
     #[inline]
     fn row(&self, slot: u32) -> Option<(&Page, usize)> {
@@ -140,16 +183,17 @@ impl Ledger {
         Some((self.pages.get(offset / BLOCK)?, offset % BLOCK))
     }
 
-    /// Gives each pair of a new page the impulse that it has here, under its bodies' `last_slots`.
+    /// Gives each pair of a new page from `first` on the impulse that it has here, under its bodies'
+    /// `last_slots`.
     #[inline(never)]
-    pub(super) fn recall(&self, page: &mut Page, last_slots: &[u32]) {
+    pub(super) fn recall(&self, page: &mut Page, first: usize, last_slots: &[u32]) {
         // In a gas there is nothing to look up.
         if !self.pages.iter().any(|page| page.is_loaded) {
-            return (page.outcomes.iter_mut()).for_each(|it| it.impulse = Vec2::ZERO);
+            return (page.outcomes[first..].iter_mut()).for_each(|it| it.impulse = Vec2::ZERO);
         }
         let as_it_was =
             |&[owner, other]: &Pair| [last_slots[owner as usize], last_slots[other as usize]];
-        let (pairs, mut next) = (&page.pairs[..], 0);
+        let (pairs, mut next) = (&page.pairs[..], first);
         let outcomes = &mut page.outcomes[..pairs.len()];
         while let Some([a, b]) = pairs.get(next).map(as_it_was) {
             let (old_pairs, old_outcomes) =
@@ -177,23 +221,22 @@ impl Ledger {
     #[inline(always)]
     fn starting_at(&self, [owner, other]: Pair) -> Option<(&[Pair], &[Outcome])> {
         let (page, row) = self.row(owner)?;
-        let (start, end) = match (self.pinned..owner - row as u32).contains(&other) {
-            true => (page.inner_len(), page.pairs.len()),
-            false => (
-                *page.starts.get(row)? as usize,
-                *page.starts.get(row + 1)? as usize,
-            ),
-        };
-        let pairs = &page.pairs[start..end];
-        let place = start
-            + match pairs.len() {
-                0..16 => pairs
-                    .iter()
-                    .position(|&pair| is_same(pair, [owner, other]))?,
+        let &[start, end] = page.starts.get(row..)?.first_chunk()?;
+        let search = |places: Range<usize>| {
+            let pairs = &page.pairs[places.clone()];
+            let found = match pairs.len() {
+                0..16 => pairs.iter().position(|&pair| is_same(pair, [owner, other])),
                 _ => pairs
                     .binary_search_by_key(&rank([owner, other]), |&it| rank(it))
-                    .ok()?,
+                    .ok(),
             };
+            Some(places.start + found?)
+        };
+        let sections = [
+            start as usize..end as usize,
+            page.inner_len()..page.pairs.len(),
+        ];
+        let place = sections.into_iter().find_map(search)?;
         Some((&page.pairs[place..], &page.outcomes[place..]))
     }
 

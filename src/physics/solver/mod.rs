@@ -13,6 +13,10 @@
 //!                       move, and push out of colliders
 //! ```
 //!
+//! A pair's way: `survey` finds it, `sifting` lists it by block, `ordering` sorts it onto a page of the
+//! `ledger`, `dealing` puts it with three others, and their `batch` is solved. A block whose pairs have
+//! hardly changed keeps its batches, and hands the new pairs to the `seam`.
+//!
 //! Contacts and constraints change velocities by impulses, and each starts from the impulse that it
 //! needed last time, so a pile carries its weight without sinking. Overlap is removed by moving
 //! bodies, which never changes a velocity. Blocks depend on the slots alone and pairs are sorted, so
@@ -75,6 +79,8 @@ pub(super) struct Solver {
     field: Field,
     blocks: Vec<Block>,
     seam: Seam,
+    /// The revision of the bodies for which the blocks hold the batches of a committed tick.
+    batched: Option<[u64; 2]>,
     /// The length of the last tick's substeps.
     last_substep: f32,
     /// The seam's pairs in the first tick after the bodies were arranged.
@@ -141,8 +147,9 @@ impl Solver {
         self.field.resize(count)?;
         memory::reserve(&mut self.blocks, count)?;
         self.blocks.resize_with(count, Block::default);
+        let has_batches = self.batched.take() == Some(bodies.revision());
         for (number, block) in self.blocks.iter_mut().enumerate() {
-            block.reset(number, bodies);
+            block.reset(number, bodies, has_batches);
         }
         self.seam.links.clear();
         for (place, joint) in inputs.joints.iter().enumerate() {
@@ -218,6 +225,7 @@ impl Solver {
         let ledger = &mut self.ledgers[0];
         ledger.file(bodies, blocks.iter_mut().map(|block| &mut block.page));
         self.seam.file_late_pairs(ledger);
+        self.batched = Some(bodies.revision());
         self.last_substep = tick.substep;
     }
 
@@ -234,12 +242,12 @@ impl Solver {
 
     /// Whether the seam has grown enough, for long enough, to have paid for arranging the bodies.
     pub fn take_disorder(&mut self) -> bool {
-        let (pairs, bodies) = (self.seam.crossing_pairs(), self.blocks.len() * BLOCK);
+        let pairs: usize = self.blocks.iter().map(|block| block.crossing).sum();
         // Bodies that arrive in no order make nearly every pair a seam from the first tick.
-        let inner: usize = self.blocks.iter().map(|block| block.contacts.len()).sum();
+        let inner: usize = self.blocks.iter().map(|block| block.page.inner_len()).sum();
         let least = self.least_seam.get_or_insert(pairs.min(inner / 4));
         self.disorder += pairs.saturating_sub(*least);
-        let is_due = self.disorder > bodies;
+        let is_due = self.disorder > self.blocks.len() * BLOCK;
         if is_due {
             (self.disorder, self.least_seam) = (0, None);
         }
@@ -263,6 +271,12 @@ fn append<T>(buffer: &mut Vec<T>, item: T) -> Result<()> {
         make_room(buffer, buffer.len() + 1)?;
     }
     buffer.push(item);
+    Ok(())
+}
+
+fn extend<T: Copy>(buffer: &mut Vec<T>, items: &[T]) -> Result<()> {
+    make_room(buffer, buffer.len() + items.len())?;
+    buffer.extend_from_slice(items);
     Ok(())
 }
 

@@ -10,13 +10,19 @@ use super::{
     sifting::Lists,
 };
 use crate::{MAX_BODIES, Pair, Result, broad::sort_pairs};
-use wide::i32x4;
+use wide::{i32x4, i32x8};
 
 /// A key is a row in the high bits and the other slot in the low ones.
 const SLOT_BITS: u32 = 21;
 const _: () = assert!(MAX_BODIES < 1 << SLOT_BITS && BLOCK == 1 << (32 - SLOT_BITS));
 /// Longer rows are sorted the usual way.
 const LONGEST_ROW: usize = 16;
+/// Rows are kept for another tick while none is longer than this,
+const SEARCHED: usize = 8;
+/// at most one pair in this many is new,
+const NEW_SHARE: usize = 64;
+/// and their number has not fallen by one in this many.
+const GONE_SHARE: usize = 32;
 
 /// Keys that sort as their pairs do. `owners` count from the first moving slot.
 #[inline(always)]
@@ -31,67 +37,107 @@ fn row_of(key: i32) -> usize {
 }
 
 #[inline(always)]
-fn pair_of(key: i32, layout: Layout) -> Pair {
+pub(super) fn pair_of(key: i32, layout: Layout) -> Pair {
     [
         layout.first + row_of(key) as u32,
         key as u32 & ((1 << SLOT_BITS) - 1),
     ]
 }
 
-/// Fills `pairs` with `[owner, other]`: the inner ones in ascending order, then the crossing ones.
-/// Fills `starts` with where each owner's row of inner pairs begins, and where the last ends.
-#[inline(never)]
-pub(super) fn order<'a>(
-    lists: impl Iterator<Item = Lists<'a>> + Clone,
-    layout: Layout,
-    keys: &mut Vec<i32>,
-    starts: &mut Vec<u32>,
-    pairs: &mut Vec<Pair>,
-) -> Result<()> {
-    starts.clear();
-    set_len(starts, layout.len as usize + 1, 0)?;
-    let starts = &mut starts[..];
-    for list in lists.clone() {
-        (list.inner.iter()).for_each(|&key| starts[row_of(key)] += 1);
-    }
-    let (mut total, mut longest) = (0, 0);
-    for start in starts.iter_mut() {
-        longest = longest.max(*start as usize);
-        total += *start;
-        *start = total;
-    }
-    let total = total as usize;
+/// The keys of the inner pairs that a block last put in order, row by row.
+#[derive(Default)]
+pub(super) struct Rows {
+    keys: Vec<i32>,
+    longest: usize,
+    newcomers: Vec<i32>,
+}
 
-    // Keys that sort before and after all others spare the comparisons a look at the ends.
-    set_len(keys, total + 2 * LONGEST_ROW + 4, 0)?;
-    keys[..LONGEST_ROW].fill(i32::MIN);
-    let (real, after) = keys[LONGEST_ROW..].split_at_mut(total);
-    after.fill(i32::MAX);
-    for list in lists.clone() {
-        for &key in list.inner {
-            let start = &mut starts[row_of(key)];
-            *start -= 1;
-            real[*start as usize] = key;
+impl Rows {
+    /// Fills `pairs` with the inner ones as `[owner, other]`, in ascending order, and `starts` with
+    /// where each owner's row begins, and where the last ends.
+    #[inline(never)]
+    pub fn order<'a>(
+        &mut self,
+        lists: impl Iterator<Item = Lists<'a>> + Clone,
+        layout: Layout,
+        starts: &mut Vec<u32>,
+        pairs: &mut Vec<Pair>,
+    ) -> Result<()> {
+        starts.clear();
+        set_len(starts, layout.len as usize + 1, 0)?;
+        let starts = &mut starts[..];
+        for list in lists.clone() {
+            (list.inner.iter()).for_each(|&key| starts[row_of(key)] += 1);
         }
+        let (mut total, mut longest) = (0, 0);
+        for start in starts.iter_mut() {
+            longest = longest.max(*start as usize);
+            total += *start;
+            *start = total;
+        }
+        let (total, keys) = (total as usize, &mut self.keys);
+        self.longest = longest;
+        self.newcomers.clear();
+        make_room(&mut self.newcomers, total / NEW_SHARE)?;
+
+        // Keys that sort before and after all others spare the comparisons a look at the ends.
+        set_len(keys, total + 2 * LONGEST_ROW + 4, 0)?;
+        keys[..LONGEST_ROW].fill(i32::MIN);
+        let (real, after) = keys[LONGEST_ROW..].split_at_mut(total);
+        after.fill(i32::MAX);
+        for list in lists {
+            for &key in list.inner {
+                let start = &mut starts[row_of(key)];
+                *start -= 1;
+                real[*start as usize] = key;
+            }
+        }
+
+        set_len(pairs, total.next_multiple_of(4), [0; 2])?;
+        if longest > LONGEST_ROW {
+            (pairs.iter_mut().zip(real)).for_each(|(pair, key)| *pair = pair_of(*key, layout));
+            sort_pairs(&mut pairs[..total]);
+        } else {
+            let pairs = &mut pairs[..];
+            each_place(keys, pairs.len(), longest, |place, key| {
+                pairs[place] = pair_of(key, layout)
+            });
+        }
+        pairs.truncate(total);
+        Ok(())
     }
 
-    set_len(pairs, total.next_multiple_of(4), [0; 2])?;
-    if longest > LONGEST_ROW {
-        (pairs.iter_mut().zip(real)).for_each(|(pair, key)| *pair = pair_of(*key, layout));
-        sort_pairs(&mut pairs[..total]);
-    } else {
-        let pairs = &mut pairs[..];
-        each_place(keys, pairs.len(), longest, |place, key| {
-            pairs[place] = pair_of(key, layout)
-        });
+    /// The keys that the rows lack, unless so much has changed that it is time to order them anew.
+    #[inline(never)]
+    pub fn newcomers<'a>(
+        &mut self,
+        lists: impl Iterator<Item = Lists<'a>> + Clone,
+        starts: &[u32],
+    ) -> Option<&[i32]> {
+        let known = *starts.last()? as usize;
+        let now: usize = lists.clone().map(|list| list.inner.len()).sum();
+        if self.longest > SEARCHED || now + known / GONE_SHARE < known {
+            return None;
+        }
+        self.newcomers.clear();
+        let keys = &self.keys[LONGEST_ROW..];
+        let is_new = |&&key: &&i32| {
+            // What follows a short row has another row's number, and cannot match.
+            let row = keys[starts[row_of(key)] as usize..]
+                .as_chunks::<SEARCHED>()
+                .0[0];
+            i32x8::from_array(row).simd_eq(i32x8::splat(key)).none()
+        };
+        for list in lists {
+            for &key in list.inner.iter().filter(is_new) {
+                if self.newcomers.len() == known / NEW_SHARE {
+                    return None;
+                }
+                self.newcomers.push(key);
+            }
+        }
+        Some(&self.newcomers)
     }
-    pairs.truncate(total);
-    for list in lists {
-        make_room(pairs, pairs.len() + list.crossing.len())?;
-        pairs.extend(list.crossing.iter().map(|&key| pair_of(key, layout)));
-    }
-    sort_pairs(&mut pairs[total..]);
-    Ok(())
 }
 
 /// Tells each of `count` keys its place in order, given that none is `reach` or more from it.

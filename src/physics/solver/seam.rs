@@ -1,15 +1,15 @@
-//! The pairs and joints that span two blocks, and the pairs that are found in mid-tick. One thread
-//! solves them, after the blocks.
+//! The pairs and joints that span two blocks, and the pairs that came too late for their block's
+//! batches. One thread solves them, after the blocks.
 
 use super::{
     Inputs, Ledger, Stage, Survey, Tick,
     batch::Sources,
     block::{Block, Pass},
     contacts::ContactSet,
+    extend,
     late::LatePairs,
     ledger::Outcome,
     links::{self, Link},
-    make_room,
     motion::{Layout, Motions},
     set_len,
     tick::{StageTimes, Stopwatch},
@@ -19,7 +19,7 @@ use crate::{Pair, Result};
 #[derive(Default)]
 pub(super) struct Seam {
     pub links: Vec<Link>,
-    /// Each block's crossing pairs in turn, and then the late ones.
+    /// Each block's outer pairs in turn, and then the late ones.
     pairs: Vec<Pair>,
     outcomes: Vec<Outcome>,
     contacts: ContactSet,
@@ -27,10 +27,6 @@ pub(super) struct Seam {
 }
 
 impl Seam {
-    pub fn crossing_pairs(&self) -> usize {
-        self.pairs.len() - self.late_pairs()
-    }
-
     pub fn late_pairs(&self) -> usize {
         self.late.len()
     }
@@ -44,13 +40,13 @@ impl Seam {
         self.pairs.clear();
         self.outcomes.clear();
         for block in blocks {
-            let (pairs, outcomes) = block.page.crossing();
+            let (pairs, outcomes) = block.page.outer();
             extend(&mut self.pairs, pairs)?;
             extend(&mut self.outcomes, outcomes)?;
         }
         self.late.reset(sources.bodies.len());
         self.contacts.reset(Layout::whole(sources.bodies))?;
-        (self.contacts).pack(&self.pairs, &self.outcomes, sources, motions)?;
+        self.pack(sources, motions)?;
         self.contacts.part(sources.discs, sources.tick, motions);
         links::warm_start(&self.links, motions);
         Ok(())
@@ -77,7 +73,15 @@ impl Seam {
             bodies: inputs.bodies,
             tick,
         };
-        (self.contacts).pack(&self.pairs, &self.outcomes, &sources, motions)
+        self.pack(&sources, motions)
+    }
+
+    fn pack(&mut self, sources: &Sources, motions: &mut Motions) -> Result<()> {
+        let first = self
+            .contacts
+            .pack((&self.pairs, &self.outcomes), &sources.bodies.materials)?;
+        self.contacts.begin_tick(first, sources, motions);
+        Ok(())
     }
 
     pub fn solve(
@@ -98,12 +102,12 @@ impl Seam {
         }
     }
 
-    /// Hands the outcomes of the crossing pairs back to their pages.
+    /// Hands the outcomes of the outer pairs back to their pages.
     pub fn finish(&mut self, blocks: &mut [Block], motions: &mut Motions) {
         let is_loaded = self.contacts.report(&mut self.outcomes, motions.loads);
         let mut outcomes = &self.outcomes[..];
         for block in blocks {
-            outcomes = block.page.take_crossing(outcomes);
+            outcomes = block.page.take_outer(outcomes);
             block.page.is_loaded |= is_loaded;
         }
     }
@@ -113,13 +117,7 @@ impl Seam {
             .pairs
             .iter()
             .zip(&self.outcomes)
-            .skip(self.crossing_pairs());
+            .skip(self.pairs.len() - self.late_pairs());
         (ledger.late).extend(late.map(|(&pair, outcome)| (pair, outcome.touching())));
     }
-}
-
-fn extend<T: Copy>(buffer: &mut Vec<T>, items: &[T]) -> Result<()> {
-    make_room(buffer, buffer.len() + items.len())?;
-    buffer.extend_from_slice(items);
-    Ok(())
 }
