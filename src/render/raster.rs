@@ -13,8 +13,11 @@ const MAX_SIDE: u32 = 16_384;
 const SMALLEST_RADIUS: f32 = 0.6;
 /// Up to this radius in pixels a disc is spread over the four nearest pixels.
 const SPECK_RADIUS: f32 = 0.75;
+/// Up to this radius it fits four rows of four pixels.
+const DOT_RADIUS: f32 = 1.5;
 /// Half the width of a ring, in CSS pixels.
 const RING_HALF_WIDTH: f32 = 0.75;
+const PIXEL_CENTERS: f32x4 = f32x4::from_array([0.5, 1.5, 2.5, 3.5]);
 const OPAQUE: u32 = 0xFF00_0000;
 
 /// How the world maps to pixels. The world's y points up, and the screen's down.
@@ -130,26 +133,60 @@ impl Raster {
         if radius <= SPECK_RADIUS {
             return self.speck(center, std::f32::consts::PI * radius * radius, color);
         }
-        self.block(center - radius, center + radius + 1.0, color, |x, y| {
-            (radius + 0.5) - distance(center, x, y)
-        });
+        let coverage = |x, y| (radius + 0.5) - distance(center, x, y);
+        let corner = (center - DOT_RADIUS).floor();
+        if radius <= DOT_RADIUS && self.holds(corner, 4.0) {
+            return self.dot(corner, color, coverage);
+        }
+        self.block(center - radius, center + radius + 1.0, color, coverage);
+    }
+
+    /// Whether the square of this side, from a whole `corner`, lies within the image.
+    #[inline(always)]
+    fn holds(&self, corner: Vec2, side: f32) -> bool {
+        let last = self.size() - side;
+        (corner.x >= 0.0) & (corner.y >= 0.0) & (corner.x <= last.x) & (corner.y <= last.y)
+    }
+
+    #[inline(always)]
+    fn index(&self, pixel: Vec2) -> usize {
+        pixel.y as usize * self.width + pixel.x as usize
+    }
+
+    /// Blends four rows of four pixels. Unlike a block's, its loops have no end to guess.
+    #[inline(always)]
+    fn dot(&mut self, corner: Vec2, color: u32, coverage: impl Fn(f32x4, f32) -> f32x4) {
+        let (start, width) = (self.index(corner), self.width);
+        let mut rest = &mut self.pixels[start..];
+        let mut row = || {
+            rest.split_off_mut(..width.min(rest.len()))?
+                .first_chunk_mut()
+        };
+        // With every check made first, V8 works out what the rows share only once.
+        let (Some(a), Some(b), Some(c), Some(d)) = (row(), row(), row(), row()) else {
+            return;
+        };
+        let x = PIXEL_CENTERS + corner.x;
+        *a = blend(*a, color, coverage(x, corner.y + 0.5));
+        *b = blend(*b, color, coverage(x, corner.y + 1.5));
+        *c = blend(*c, color, coverage(x, corner.y + 2.5));
+        *d = blend(*d, color, coverage(x, corner.y + 3.5));
     }
 
     /// Shares `area` among the four pixels around `center`, in one vector.
     #[inline(always)]
     fn speck(&mut self, center: Vec2, area: f32, color: u32) {
         let corner = center - 0.5;
-        let last = self.size() - 1.0;
-        if !((corner.x >= 0.0) & (corner.y >= 0.0) & (corner.x < last.x) & (corner.y < last.y)) {
+        let whole = corner.floor();
+        if !self.holds(whole, 2.0) {
             return;
         }
-        let whole = corner.floor();
         let part = corner - whole;
         let across = f32x4::from_array([1.0, 0.0, 1.0, 0.0])
             + f32x4::from_array([-1.0, 1.0, -1.0, 1.0]) * part.x;
         let down = f32x4::from_array([1.0, 1.0, 0.0, 0.0])
             + f32x4::from_array([-1.0, -1.0, 1.0, 1.0]) * part.y;
-        let start = whole.y as usize * self.width + whole.x as usize;
+        let start = self.index(whole);
         let (upper, lower) = self.pixels[start..start + self.width + 2].split_at_mut(self.width);
         let under = [upper[0], upper[1], lower[0], lower[1]];
         [upper[0], upper[1], lower[0], lower[1]] = blend(under, color, across * down * area);
@@ -241,7 +278,7 @@ impl Raster {
         coverage: impl Fn(f32x4, f32) -> f32x4,
     ) {
         let (mut column, end) = (columns.start, f32x4::splat(columns.end as f32));
-        let mut x = f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + column as f32;
+        let mut x = PIXEL_CENTERS + column as f32;
         while column < columns.end {
             let Some(four) = self.pixels[row * self.width + column..].first_chunk_mut() else {
                 return;
