@@ -65,6 +65,19 @@ fn each_sprite_covers_its_true_area() {
 }
 
 #[test]
+fn a_small_disc_looks_the_same_wherever_it_is_up_to_the_edge() {
+    let lit = |at: f32| {
+        let mut pixels = paint(0.0, |p| p.disc(Vec2::splat(at), Vec2::ZERO, 1.2, Ink::Body));
+        pixels.retain(|&coverage| coverage > 0.0);
+        pixels
+    };
+    for (edge, inside) in [(1.25, 40.25), (1.75, 40.75), (SIDE as f32 - 1.25, 40.75)] {
+        assert!(lit(inside).len() >= 6);
+        assert_eq!(lit(edge), lit(inside), "at {edge}");
+    }
+}
+
+#[test]
 fn y_points_up_and_rewinding_steps_back_along_the_motion() {
     let brightest = |rewind| {
         let center = Vec2::new(30.5, 90.5);

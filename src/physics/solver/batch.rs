@@ -8,8 +8,8 @@ use super::{
     Tick,
     dealing::Four,
     lanes::{columns, each_lane, item},
-    ledger::Outcome,
     motion::{GROUND, Layout, Motion},
+    page::Outcome,
     survey::Disc,
 };
 use crate::{

@@ -6,11 +6,11 @@ use super::{
     contacts::ContactSet,
     integrate,
     late::Escape,
-    ledger::Page,
     links::{self, Link},
     make_room,
     motion::{GROUND, Layout, Motion, Motions},
     ordering::Rows,
+    page::Page,
     push_out::push_out,
     sifting::Sifted,
     survey::Disc,
@@ -126,14 +126,9 @@ impl Block {
             bodies,
             tick,
         };
-        if self.has_batches
-            && page.follow(
-                ledger.page(self.number),
-                lists.clone(),
-                layout,
-                &mut self.rows,
-            )?
-        {
+        let last = self.has_batches.then(|| ledger.page(self.number));
+        let follow = |last| page.follow(last, lists.clone(), layout, &mut self.rows);
+        if last.map_or(Ok(false), follow)? {
             ledger.recall(page, page.inner_len(), &bodies.last_slots);
         } else {
             page.order(lists, layout, &mut self.rows)?;

@@ -5,8 +5,8 @@ use super::{
     batch::{Batch, Constants, Sources},
     dealing::{Four, deal},
     impact,
-    ledger::Outcome,
     motion::{Layout, Motions},
+    page::Outcome,
     parting::{Parting, deep_lanes},
     set_len,
     survey::Disc,
@@ -85,8 +85,8 @@ impl ContactSet {
     pub fn report(&self, outcomes: &mut [Outcome], loads: &mut [u32]) -> bool {
         let mut is_loaded = false;
         for (batch, four) in self.batches.iter().zip(&self.fours) {
-            // Backwards, so that the one real lane of a single is the last to be written.
             let lanes = batch.outcomes();
+            // Backwards, so that the one real lane of a single is the last to be written.
             for lane in (0..4).rev() {
                 outcomes[four.places[lane] as usize] = lanes[lane];
             }

@@ -2,141 +2,15 @@
 //! starts it, and whether it touched, from which events are read.
 
 use super::{
-    extend, make_room,
-    motion::{BLOCK, Layout},
-    ordering::{Rows, pair_of},
-    set_len,
-    sifting::Lists,
+    make_room,
+    motion::BLOCK,
+    page::{Page, Touching, is_same},
     touches::Touch,
 };
 use crate::{
-    BodyHandle, ColliderHandle, Pair, Result, Vec2,
-    broad::sort_pairs,
-    memory,
+    BodyHandle, ColliderHandle, Pair, Result, Vec2, memory,
     physics::{bodies::Bodies, colliders::Colliders},
 };
-use std::ops::Range;
-
-/// Whether a contact touched at any time in a tick, and in its latest substep.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Touching(u8);
-
-impl Touching {
-    #[inline]
-    pub(super) fn new(ever: bool, now: bool) -> Self {
-        Self(u8::from(ever) | u8::from(now) << 1)
-    }
-
-    pub fn ever(self) -> bool {
-        self.0 & 1 != 0
-    }
-
-    pub fn now(self) -> bool {
-        self.0 & 2 != 0
-    }
-}
-
-/// How a pair ended a tick.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(16))]
-pub(super) struct Outcome {
-    pub impulse: Vec2,
-    /// Anything but 0 is true.
-    touched: u32,
-    touches: u32,
-}
-
-impl Outcome {
-    pub fn touching(&self) -> Touching {
-        Touching::new(self.touched != 0, self.touches != 0)
-    }
-}
-
-/// The contacts of one block. A pair belongs to its higher slot, which is never a pinned one.
-#[derive(Default)]
-pub(super) struct Page {
-    /// Each pair as its owner, then the other body: the inner ones in ascending order, and then
-    /// the outer ones, which the seam solves, in ascending order.
-    pairs: Vec<Pair>,
-    /// The inner pairs of the block's body `i` are those from `starts[i]` to `starts[i + 1]`.
-    starts: Vec<u32>,
-    /// One for each pair: the last tick's, until this one's are reported.
-    pub outcomes: Vec<Outcome>,
-    /// In ascending order of slot, then collider.
-    pub touches: Vec<Touch>,
-    /// If not, no pair has an impulse.
-    pub is_loaded: bool,
-}
-
-impl Page {
-    /// Takes the block's pairs from all threads, and puts them in the one canonical order.
-    pub fn order<'a>(
-        &mut self,
-        lists: impl Iterator<Item = Lists<'a>> + Clone,
-        layout: Layout,
-        rows: &mut Rows,
-    ) -> Result<()> {
-        rows.order(lists.clone(), layout, &mut self.starts, &mut self.pairs)?;
-        self.append_outer(&mut lists.map(|list| list.crossing), layout)
-    }
-
-    /// Takes the inner pairs of the `last` page instead, if they are still nearly right. The few
-    /// that are new then join those that cross into another block.
-    pub fn follow<'a>(
-        &mut self,
-        last: &Self,
-        lists: impl Iterator<Item = Lists<'a>> + Clone,
-        layout: Layout,
-        rows: &mut Rows,
-    ) -> Result<bool> {
-        let Some(newcomers) = rows.newcomers(lists.clone(), &last.starts) else {
-            return Ok(false);
-        };
-        self.starts.clear();
-        self.pairs.clear();
-        extend(&mut self.starts, &last.starts)?;
-        extend(&mut self.pairs, last.inner().0)?;
-        let crossing = lists.map(|list| list.crossing as &[i32]);
-        self.append_outer(&mut crossing.chain([newcomers]), layout)?;
-        Ok(true)
-    }
-
-    fn append_outer(
-        &mut self,
-        lists: &mut dyn Iterator<Item = &[i32]>,
-        layout: Layout,
-    ) -> Result<()> {
-        let (first, pairs) = (self.pairs.len(), &mut self.pairs);
-        for keys in lists {
-            make_room(pairs, pairs.len() + keys.len())?;
-            pairs.extend(keys.iter().map(|&key| pair_of(key, layout)));
-        }
-        sort_pairs(&mut pairs[first..]);
-        set_len(&mut self.outcomes, pairs.len(), Outcome::default())
-    }
-
-    pub fn inner_len(&self) -> usize {
-        self.starts.last().map_or(0, |&end| end as usize)
-    }
-
-    pub fn inner(&self) -> (&[Pair], &[Outcome]) {
-        let len = self.inner_len();
-        (&self.pairs[..len], &self.outcomes[..len])
-    }
-
-    pub fn outer(&self) -> (&[Pair], &[Outcome]) {
-        let first = self.inner_len();
-        (&self.pairs[first..], &self.outcomes[first..])
-    }
-
-    /// Takes the outcomes of its outer pairs from the front of a list, and returns the rest.
-    pub fn take_outer<'a>(&mut self, outcomes: &'a [Outcome]) -> &'a [Outcome] {
-        let first = self.inner_len();
-        let (own, rest) = outcomes.split_at(self.pairs.len() - first);
-        self.outcomes[first..].copy_from_slice(own);
-        rest
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Ledger {
@@ -186,7 +60,7 @@ impl Ledger {
     /// Gives each pair of a new page from `first` on the impulse that it has here, under its bodies'
     /// `last_slots`.
     #[inline(never)]
-    pub(super) fn recall(&self, page: &mut Page, first: usize, last_slots: &[u32]) {
+    pub(super) fn recall<'a>(&'a self, page: &mut Page, first: usize, last_slots: &[u32]) {
         // In a gas there is nothing to look up.
         if !self.pages.iter().any(|page| page.is_loaded) {
             return (page.outcomes[first..].iter_mut()).for_each(|it| it.impulse = Vec2::ZERO);
@@ -196,8 +70,8 @@ impl Ledger {
         let (pairs, mut next) = (&page.pairs[..], first);
         let outcomes = &mut page.outcomes[..pairs.len()];
         while let Some([a, b]) = pairs.get(next).map(as_it_was) {
-            let (old_pairs, old_outcomes) =
-                self.starting_at([a.max(b), a.min(b)]).unwrap_or_default();
+            let find = |(old, row): (&'a Page, usize)| old.starting_at([a.max(b), a.min(b)], row);
+            let (old_pairs, old_outcomes) = self.row(a.max(b)).and_then(find).unwrap_or_default();
             let impulse = old_outcomes.first().map_or(Vec2::ZERO, |it| it.impulse);
             outcomes[next].impulse = if a > b || old_pairs.is_empty() {
                 impulse
@@ -215,29 +89,6 @@ impl Ledger {
             }
             next += run;
         }
-    }
-
-    /// The rest of a page from this pair on, if it is there.
-    #[inline(always)]
-    fn starting_at(&self, [owner, other]: Pair) -> Option<(&[Pair], &[Outcome])> {
-        let (page, row) = self.row(owner)?;
-        let &[start, end] = page.starts.get(row..)?.first_chunk()?;
-        let search = |places: Range<usize>| {
-            let pairs = &page.pairs[places.clone()];
-            let found = match pairs.len() {
-                0..16 => pairs.iter().position(|&pair| is_same(pair, [owner, other])),
-                _ => pairs
-                    .binary_search_by_key(&rank([owner, other]), |&it| rank(it))
-                    .ok(),
-            };
-            Some(places.start + found?)
-        };
-        let sections = [
-            start as usize..end as usize,
-            page.inner_len()..page.pairs.len(),
-        ];
-        let place = sections.into_iter().find_map(search)?;
-        Some((&page.pairs[place..], &page.outcomes[place..]))
     }
 
     /// The last touch between a collider and the body that then had this slot.
@@ -274,14 +125,4 @@ impl Ledger {
             )
         })
     }
-}
-
-#[inline(always)]
-fn is_same(a: Pair, b: Pair) -> bool {
-    (a[0] ^ b[0]) | (a[1] ^ b[1]) == 0
-}
-
-#[inline(always)]
-fn rank([owner, other]: Pair) -> u64 {
-    u64::from(owner) << 32 | u64::from(other)
 }

@@ -13,9 +13,9 @@
 //!                       move, and push out of colliders
 //! ```
 //!
-//! A pair's way: `survey` finds it, `sifting` lists it by block, `ordering` sorts it onto a page of the
-//! `ledger`, `dealing` puts it with three others, and their `batch` is solved. A block whose pairs have
-//! hardly changed keeps its batches, and hands the new pairs to the `seam`.
+//! A pair's way: `survey` finds it, `sifting` lists it by block, `ordering` sorts it onto a `page`,
+//! `dealing` puts it with three others, their `batch` is solved, and the `ledger` keeps the outcome.
+//! A block whose pairs have hardly changed keeps its batches, and hands the new pairs to the `seam`.
 //!
 //! Contacts and constraints change velocities by impulses, and each starts from the impulse that it
 //! needed last time, so a pile carries its weight without sinking. Overlap is removed by moving
@@ -34,6 +34,7 @@ mod ledger;
 mod links;
 mod motion;
 mod ordering;
+mod page;
 mod parting;
 mod push_out;
 mod seam;
@@ -44,7 +45,8 @@ mod touches;
 
 pub use sifting::CONTACT_SLOP;
 pub(super) use {
-    ledger::{Ledger, Touching},
+    ledger::Ledger,
+    page::Touching,
     survey::Survey,
     tick::{Stage, Tick},
 };

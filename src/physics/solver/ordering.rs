@@ -17,11 +17,11 @@ const SLOT_BITS: u32 = 21;
 const _: () = assert!(MAX_BODIES < 1 << SLOT_BITS && BLOCK == 1 << (32 - SLOT_BITS));
 /// Longer rows are sorted the usual way.
 const LONGEST_ROW: usize = 16;
-/// Rows are kept for another tick while none is longer than this,
+/// The keys that one search compares. A block with a longer row is ordered on every tick.
 const SEARCHED: usize = 8;
-/// at most one pair in this many is new,
+/// A block is ordered anew once more than one pair in this many is new.
 const NEW_SHARE: usize = 64;
-/// and their number has not fallen by one in this many.
+/// Likewise once its pairs are fewer by more than one in this many.
 const GONE_SHARE: usize = 32;
 
 /// Keys that sort as their pairs do. `owners` count from the first moving slot.
@@ -123,9 +123,8 @@ impl Rows {
         let keys = &self.keys[LONGEST_ROW..];
         let is_new = |&&key: &&i32| {
             // What follows a short row has another row's number, and cannot match.
-            let row = keys[starts[row_of(key)] as usize..]
-                .as_chunks::<SEARCHED>()
-                .0[0];
+            let start = starts[row_of(key)] as usize;
+            let row = keys[start..].as_chunks::<SEARCHED>().0[0];
             i32x8::from_array(row).simd_eq(i32x8::splat(key)).none()
         };
         for list in lists {

@@ -3,8 +3,8 @@
 
 use super::{
     block::Context,
-    ledger::Touching,
     motion::{Layout, Motions},
+    page::Touching,
     touches::{NEAR, Touch},
 };
 use crate::{Shape, Vec2, physics::field::Sample};

@@ -8,9 +8,9 @@ use super::{
     contacts::ContactSet,
     extend,
     late::LatePairs,
-    ledger::Outcome,
     links::{self, Link},
     motion::{Layout, Motions},
+    page::Outcome,
     set_len,
     tick::{StageTimes, Stopwatch},
 };

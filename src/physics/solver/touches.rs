@@ -4,9 +4,9 @@ use super::{
     Tick, append,
     block::Context,
     impact::{bounce, gripped},
-    ledger::Touching,
     make_room,
     motion::{Layout, Motions},
+    page::Touching,
 };
 use crate::{
     ColliderHandle, Result, Vec2,
