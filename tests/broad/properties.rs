@@ -129,6 +129,31 @@ fn every_variant_is_exact_on_every_workload() {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// Few boxes are one strip, so the awkward ones are repeated until `auto` has to cut.
+    #[test]
+    fn auto_is_exact_across_its_cuts(
+        pattern in vec(any_box(), 60..250),
+        queries in vec(any_query(), 8),
+    ) {
+        let copy = |index: usize| {
+            let (aabb, tile) = (pattern[index % pattern.len()], index / pattern.len());
+            let shift = Vec2::new((tile % 8) as f32, (tile / 8) as f32) * 32.0;
+            Aabb::new(aabb.min + shift, aabb.max + shift)
+        };
+        let boxes: Vec<_> = (0..4200).map(copy).collect();
+        let mut auto = holding(&boxes, using(Algorithm::Auto));
+        prop_assert!(auto.sorted_pairs()? == all_pairs(&boxes));
+        prop_assert!(auto.stats().cells > 1);
+        for query in queries {
+            let hits = auto.trace(query)?.hits;
+            prop_assert!(in_order(query, &hits) == answer(&numbered(&boxes), query), "{:?}", query);
+        }
+    }
+}
+
 #[test]
 fn auto_is_exact_on_large_workloads_at_any_thread_count() {
     let mut autos = [1, 2].map(|threads| {

@@ -6,7 +6,7 @@
 //! a whole column of others, about N^1.5 comparisons in all.
 
 use super::prelude::*;
-use crate::broad::kit::{Entry, Keyed, SortedRuns, Sorter, mend_order, sample_indices, slab};
+use crate::broad::kit::{Entry, Keyed, SortedRuns, Sorter, mend_order, shadow_overlaps, slab};
 
 #[derive(Default)]
 pub(super) struct Sweep {
@@ -18,18 +18,7 @@ pub(super) struct Sweep {
 /// The axis on which a sample of the boxes overlaps less. It stays at `last` unless the other is
 /// clearly better, because a change throws the order away.
 fn choose_axis(boxes: &[Aabb], last: usize) -> usize {
-    const SAMPLES: usize = 48;
-    let mut sample = [Aabb::NOTHING; SAMPLES];
-    let mut overlaps = [0; 2];
-    for (seen, index) in sample_indices(boxes.len(), SAMPLES).enumerate() {
-        let aabb = boxes[index];
-        for other in &sample[..seen] {
-            let along = aabb.min.cmple(other.max) & other.min.cmple(aabb.max);
-            overlaps[0] += u32::from(along.x);
-            overlaps[1] += u32::from(along.y);
-        }
-        sample[seen] = aabb;
-    }
+    let overlaps = shadow_overlaps(boxes);
     let better = 3 * overlaps[1 - last] + 12 < 2 * overlaps[last];
     last ^ usize::from(better)
 }

@@ -10,7 +10,7 @@ mod sorted_runs;
 pub(super) use cell_lists::{CellLists, CellSpan, cell_hash};
 pub(super) use columns::{Columns, Entry, GUEST};
 pub(super) use partition_tree::{PartitionTree, Split};
-pub(super) use sample::{bounds_of, sample_indices, typical_size};
+pub(super) use sample::{SHADOW_PAIRS, bounds_of, sample_indices, shadow_overlaps, typical_size};
 pub(super) use sort::{Keyed, Sorter, counts_to_starts, mend_order, ordered_bits};
 pub(super) use sorted_runs::{Place, SortedRuns};
 

@@ -1,7 +1,9 @@
 //! Quick looks at a set of boxes, for structures that size themselves.
 
 use super::{ordered_bits, tamed};
-use crate::Aabb;
+use crate::{Aabb, Vec2};
+use bytemuck::cast;
+use wide::{f32x4, i32x4};
 
 /// One index from each of `count` equal parts of `0..len`. Its place in the part varies, so that
 /// input with a regular pattern is not always met at the same point of it.
@@ -17,6 +19,30 @@ pub(in crate::broad) fn sample_indices(
         let offset = (scrambled ^ scrambled >> 15).wrapping_mul(0x85EB_CA6B);
         ((part as u64 * stride + u64::from(offset) * (stride >> 32)) >> 32) as usize
     })
+}
+
+/// Boxes whose pairs [`shadow_overlaps`] looks at.
+const SHADOW_SAMPLES: usize = 48;
+pub(in crate::broad) const SHADOW_PAIRS: usize = SHADOW_SAMPLES * (SHADOW_SAMPLES - 1) / 2;
+
+/// For each axis, how many of up to [`SHADOW_PAIRS`] sampled pairs overlap along it.
+pub(in crate::broad) fn shadow_overlaps(boxes: &[Aabb]) -> [u32; 2] {
+    // Blanks fail every comparison.
+    let (mut lows, mut highs) = ([Vec2::NAN; SHADOW_SAMPLES], [Vec2::NAN; SHADOW_SAMPLES]);
+    for (seen, index) in sample_indices(boxes.len(), SHADOW_SAMPLES).enumerate() {
+        (lows[seen], highs[seen]) = (boxes[index].min, boxes[index].max);
+    }
+    let lows: [f32x4; SHADOW_SAMPLES / 2] = cast(lows);
+    // A pair is apart if one box starts after the other ends, which holds in only one order.
+    let mut apart = i32x4::ZERO;
+    for high in highs {
+        let high: f32x4 = cast([high; 2]);
+        for low in lows {
+            apart -= cast::<_, i32x4>(high.simd_lt(low));
+        }
+    }
+    let ([a, b, c, d], count) = (apart.to_array(), boxes.len().min(SHADOW_SAMPLES));
+    [a + c, b + d].map(|apart| (count * count.saturating_sub(1) / 2) as u32 - apart as u32)
 }
 
 /// The longer side of a box that is larger than `share` of the others. For points, the distance

@@ -7,7 +7,7 @@
 //!
 //! Costs are in comparisons of the sweep. They change the time and never the result.
 
-use crate::broad::kit::{Keyed, Sorter, sample_indices};
+use crate::broad::kit::{Keyed, SHADOW_PAIRS, Sorter, sample_indices, shadow_overlaps};
 use crate::{Aabb, Result, memory};
 use wide::{f32x4, i32x4};
 
@@ -26,6 +26,9 @@ const GOOD_COST: f32 = 1.3 * ENTRY_COST;
 
 /// Up to this many boxes are one strip.
 const FEW_BOXES: usize = 48;
+/// So are up to this many, if their sweeps are shorter on average than planning and dealing cost.
+const SOME_BOXES: usize = 4096;
+const DEALING_COST: usize = 24;
 pub(super) const MAX_SAMPLES: usize = 1 << 15;
 /// Each sampled box is compared with this many before it.
 const WINDOW: usize = 64;
@@ -91,9 +94,11 @@ impl Planner {
     /// The best strips for these boxes, unless a tree would be better.
     pub fn plan(&mut self, boxes: &[Aabb]) -> Result<Option<&Plan>> {
         let count = boxes.len();
-        if count <= FEW_BOXES {
-            self.plans[0].cuts.clear();
-            return Ok(Some(&self.plans[0]));
+        if let Some(axis) = one_strip_axis(boxes) {
+            let plan = &mut self.plans[axis];
+            plan.axis = axis;
+            plan.cuts.clear();
+            return Ok(Some(plan));
         }
         let samples = (count / 32).max((count / 8).min(64)).min(MAX_SAMPLES);
         memory::reserve(&mut self.sample, samples)?;
@@ -182,6 +187,16 @@ impl Planner {
             + memory::bytes_of(&self.order)
             + self.sorter.bytes()
     }
+}
+
+/// The axis to sweep along, if a glance shows that cutting would not pay.
+fn one_strip_axis(boxes: &[Aabb]) -> Option<usize> {
+    if boxes.len() <= FEW_BOXES {
+        return Some(0);
+    }
+    let [x, y] = (boxes.len() <= SOME_BOXES).then(|| shadow_overlaps(boxes))?;
+    let mean_sweep = x.min(y) as usize * boxes.len() / (2 * SHADOW_PAIRS);
+    (mean_sweep < DEALING_COST).then_some(usize::from(y < x))
 }
 
 /// Counts how the sampled box at `position`, whose low edge across is `bottom`, meets those just
