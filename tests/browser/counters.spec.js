@@ -59,6 +59,16 @@ test('the page teaches both mistakes of cell size', async ({ play }) => {
   await expect(play.caption).toContainText("5,000 bodies don't fit");
 });
 
+test('auto says why it draws no strips for a small crowd, and cuts a large one', async ({
+  play,
+}) => {
+  await play.open({ bodies: 1000, algorithm: 'auto' });
+  await expect(play.caption).toContainText('One strip is enough');
+  await play.open({ bodies: 5000, algorithm: 'auto' });
+  await play.until(({ cells }) => cells > 1);
+  await expect(play.caption).not.toContainText('One strip is enough');
+});
+
 test('while paused, each algorithm is drawn and finds the same pairs at its own cost', async ({
   play,
 }) => {

@@ -81,6 +81,8 @@ export function caption({ report, settings, busyMs }, effects) {
       'A real crowd',
       `each box overlaps ${about(overlaps)} others, which no broad phase can skip.`,
     );
+  if (settings.algorithm === 'auto' && counters.cells === 1)
+    return say('good', 'One strip is enough', `${checked}, which costs less than cutting.`);
   if (wasteful)
     return say('warn', 'Checks dominate', `${checked}, and overlaps ${about(overlaps)}.`);
   if (!effects.exact)
