@@ -41,7 +41,13 @@ pub const MAX_BOXES: usize = 8_000_000;
 /// and enough for brute force on 400,000 boxes.
 const MAX_WORK: u64 = 100_000_000_000;
 
+/// A number that sorts as the pair does.
+#[inline(always)]
+pub(crate) fn pair_rank(&[first, second]: &Pair) -> u64 {
+    u64::from(first) << 32 | u64::from(second)
+}
+
 /// Puts pairs in ascending order.
 pub(crate) fn sort_pairs(pairs: &mut [Pair]) {
-    pairs.sort_unstable_by_key(|&[first, second]| u64::from(first) << 32 | u64::from(second));
+    pairs.sort_unstable_by_key(pair_rank);
 }

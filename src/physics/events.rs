@@ -7,7 +7,7 @@ use super::{
     BodyHandle, ColliderHandle, World,
     solver::{Ledger, Touching},
 };
-use crate::{Result, memory};
+use crate::{Result, broad::pair_rank, memory};
 use bytemuck::Pod;
 
 /// Two bodies in contact, the lower handle first.
@@ -70,12 +70,12 @@ impl Events {
         let sightings = &mut self.sightings;
         sightings.clear();
         for (ledger, if_touched, if_held) in [(before, 0, HELD_BEFORE), (last, TOUCHED, HELD_NOW)] {
-            read(ledger, &mut |[a, b], touching| {
+            read(ledger, &mut |pair, touching| {
                 let seen =
                     if_touched * u32::from(touching.ever()) + if_held * u32::from(touching.now());
                 match seen {
                     0 => Ok(()),
-                    _ => memory::push(sightings, (u64::from(a) << 32 | u64::from(b), seen)),
+                    _ => memory::push(sightings, (pair_rank(&pair), seen)),
                 }
             })?;
         }

@@ -153,7 +153,7 @@ impl Raster {
         pixel.y as usize * self.width + pixel.x as usize
     }
 
-    /// Blends four rows of four pixels. Unlike a block's, its loops have no end to guess.
+    /// Blends four rows of four pixels. Unlike `block`, it has no loop whose end must be guessed.
     #[inline(always)]
     fn dot(&mut self, corner: Vec2, color: u32, coverage: impl Fn(f32x4, f32) -> f32x4) {
         let (start, width) = (self.index(corner), self.width);

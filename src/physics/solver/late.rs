@@ -3,7 +3,7 @@
 //! Without them, a body that is hit hard would fly through the neighbour behind it. The broad phase
 //! is asked about the rest of its path. An explosion could ask without end, so each tick has a budget.
 
-use super::{Survey, append, make_room};
+use super::{Survey, append, extend};
 use crate::{Aabb, Pair, Result, Vec2, broad::sort_pairs, physics::bodies::Bodies};
 
 /// A body that has gone further than the tick allowed for.
@@ -53,9 +53,7 @@ impl LatePairs {
             self.found.retain(|pair @ &[owner, other]| {
                 !survey.has([other, owner]) && self.known.binary_search(pair).is_err()
             });
-            let total = self.known.len() + self.found.len();
-            make_room(&mut self.known, total)?;
-            self.known.extend_from_slice(&self.found);
+            extend(&mut self.known, &self.found)?;
             sort_pairs(&mut self.known);
         }
         Ok(&self.found)

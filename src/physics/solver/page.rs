@@ -8,7 +8,10 @@ use super::{
     sifting::Lists,
     touches::Touch,
 };
-use crate::{Pair, Result, Vec2, broad::sort_pairs};
+use crate::{
+    Pair, Result, Vec2,
+    broad::{pair_rank, sort_pairs},
+};
 use std::ops::Range;
 
 /// Whether a contact touched at any time in a tick, and in its latest substep.
@@ -140,7 +143,7 @@ impl Page {
             let found = match pairs.len() {
                 0..16 => pairs.iter().position(|&pair| is_same(pair, [owner, other])),
                 _ => pairs
-                    .binary_search_by_key(&rank([owner, other]), |&it| rank(it))
+                    .binary_search_by_key(&pair_rank(&[owner, other]), pair_rank)
                     .ok(),
             };
             Some(places.start + found?)
@@ -157,9 +160,4 @@ impl Page {
 #[inline(always)]
 pub(super) fn is_same(a: Pair, b: Pair) -> bool {
     (a[0] ^ b[0]) | (a[1] ^ b[1]) == 0
-}
-
-#[inline(always)]
-fn rank([owner, other]: Pair) -> u64 {
-    u64::from(owner) << 32 | u64::from(other)
 }
