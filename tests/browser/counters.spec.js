@@ -64,6 +64,8 @@ test('auto says why it draws no strips for a small crowd, and cuts a large one',
 }) => {
   await play.open({ bodies: 1000, algorithm: 'auto' });
   await expect(play.caption).toContainText('One strip is enough');
+  await play.open({ bodies: 1000, algorithm: 'auto', rebuildEvery: 4 });
+  await expect(play.caption).toContainText('A cheat is on');
   await play.open({ bodies: 5000, algorithm: 'auto' });
   await play.until(({ cells }) => cells > 1);
   await expect(play.caption).not.toContainText('One strip is enough');

@@ -81,12 +81,13 @@ export function caption({ report, settings, busyMs }, effects) {
       'A real crowd',
       `each box overlaps ${about(overlaps)} others, which no broad phase can skip.`,
     );
-  if (settings.algorithm === 'auto' && counters.cells === 1)
-    return say('good', 'One strip is enough', `${checked}, which costs less than cutting.`);
-  if (wasteful)
+  const oneStrip = settings.algorithm === 'auto' && counters.cells === 1;
+  if (wasteful && !oneStrip)
     return say('warn', 'Checks dominate', `${checked}, and overlaps ${about(overlaps)}.`);
   if (!effects.exact)
     return say('warn', 'A cheat is on', 'pairs may be lost or repeated. Verify counts them.');
+  if (oneStrip)
+    return say('good', 'One strip is enough', `${checked}, which costs less than cutting.`);
   if (effects.active.includes('cellSize')) {
     return say(
       'good',
