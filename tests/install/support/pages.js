@@ -6,7 +6,7 @@ import { chromium } from '@playwright/test';
 import * as vite from 'vite';
 import { serve } from '../../../bin/server.js';
 import { chromiumOptions } from '../../../scripts/lib/browsers.js';
-import { temporaryFolder } from './project.js';
+import { atEnd, temporaryFolder } from './project.js';
 
 export const IMPORT_MAP = `<script type="importmap">${JSON.stringify({
   imports: {
@@ -30,7 +30,7 @@ export async function open(t, url) {
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   page.context().on('request', (request) => requests.push(request.url()));
-  t.after(async () => {
+  atEnd(t, async () => {
     await page.close();
     if (errors.length > 0) t.diagnostic(errors.join('\n'));
     assert.deepEqual(errors, []);
@@ -51,7 +51,7 @@ export async function untilSimulating(page) {
 /** Serves a folder until the test ends, and returns its address. */
 export async function hosted(t, folder, options) {
   const { url, close } = await serve(folder, options);
-  t.after(close);
+  atEnd(t, close);
   return url;
 }
 
@@ -61,7 +61,7 @@ export async function viteDev(t, root, { server: options, ...config } = {}) {
   const server = await vite.createServer(
     viteConfig(root, { ...config, server: { ...options, host: '127.0.0.1', port: 0 } }),
   );
-  t.after(() => server.close());
+  atEnd(t, () => server.close());
   return (await server.listen()).resolvedUrls.local[0];
 }
 

@@ -26,12 +26,27 @@ export async function shell(cwd, [command, ...args], env) {
   }
 }
 
+const cleanUps = new WeakMap();
+
+/** Like `t.after`, but the last comes first: a page must close before its server does. */
+export function atEnd(t, cleanUp) {
+  if (!cleanUps.has(t)) t.after(() => cleanUps.get(t)());
+  const earlier = cleanUps.get(t);
+  cleanUps.set(t, async () => {
+    try {
+      await cleanUp();
+    } finally {
+      await earlier?.();
+    }
+  });
+}
+
 /** Starts a server's command, waits for the address that it prints, and ends it after the test. */
 export async function startServer(t, cwd, [command, ...args], env) {
   const options = { cwd, env: { ...ENV, ...env }, detached: true };
   const child = spawn(command, args, { ...options, stdio: ['ignore', 'pipe', 'inherit'] });
   const exited = once(child, 'exit');
-  t.after(async () => {
+  atEnd(t, async () => {
     // npm passes no signal on, so its whole group is ended.
     if (child.exitCode === null) process.kill(-child.pid);
     child.stdout.destroy();
