@@ -22,7 +22,7 @@ pub(super) struct Arranger {
 
 impl Arranger {
     pub fn arrange(&mut self, bodies: &mut Bodies, threads: u32) -> Result<()> {
-        let (first, count) = (bodies.pinned, bodies.len() - bodies.pinned);
+        let (first, count) = (bodies.pinned, bodies.solids() - bodies.pinned);
         let keys = memory::scratch(&mut self.keys, count)?;
         let spare = memory::scratch(&mut self.spare, count * 4)?;
         for (key, index) in keys.iter_mut().zip(0..) {
@@ -43,7 +43,7 @@ impl Arranger {
                     .for_each(|keys| halve(keys, run, positions));
             }
         });
-        each_column!(bodies, column => permute(&mut column[first..], keys, spare, threads));
+        each_column!(bodies, column => permute(&mut column[first..][..count], keys, spare, threads));
         for (slot, handle) in bodies.handles.iter().enumerate().skip(first) {
             bodies.table.set_place(handle.0, slot as u32);
         }

@@ -1,16 +1,18 @@
 //! Where bodies live: one flat column for each property, indexed by a private slot.
 //!
 //! ```text
-//! slots:  [ pinned … | moving, kept in spatial order … ]
+//! slots:  [ pinned … | moving, kept in spatial order … | sensors … ]
 //! ```
 //!
 //! A slot is also the body's index in the broad phase, which numbers its static boxes first.
+//! The solver sees only the solid bodies. Their order and revisions are what they would be with no
+//! sensors, so that a sensor changes no bit of their motion.
 
 use super::{
     Body, BodyHandle, BodyOptions,
     limits::{MAX_BODIES, check_count},
 };
-use crate::{Group, Result, Vec2, handles::HandleTable, memory};
+use crate::{Error, Group, Result, Vec2, handles::HandleTable, memory};
 use std::f32::consts::PI;
 
 /// The `last_slot` of a body whose contacts of the last tick mean nothing now.
@@ -58,13 +60,17 @@ pub(super) struct Bodies {
 
     /// How many of the first slots are pinned.
     pub pinned: usize,
-    /// Whether any body ever had a group other than the default.
+    /// How many of the last slots are sensors, pinned or not.
+    pub sensors: usize,
+    /// Whether any solid body ever had a group other than the default.
     pub grouped: bool,
-    /// Changes whenever a slot comes to mean another body.
+    /// Changes whenever a solid slot comes to mean another body.
     pub layout: u64,
-    /// Changes whenever a body is teleported, or gets another material or group.
+    /// Changes whenever a solid body is teleported, or gets another material or group.
     edits: u64,
-    /// Changes whenever a pinned body does.
+    /// Changes whenever a solid body gets another radius or mass.
+    pub sizes: u64,
+    /// Changes whenever a solid, pinned body does.
     pub pinned_revision: u64,
     pub table: HandleTable,
     /// Handles in the order added. Removed ones stay until they are the majority.
@@ -85,9 +91,11 @@ impl Bodies {
             joints: Vec::new(),
             first_joints: Vec::new(),
             pinned: 0,
+            sensors: 0,
             grouped: false,
             layout: 0,
             edits: 0,
+            sizes: 0,
             pinned_revision: 0,
             table: HandleTable::new("body"),
             added: Vec::new(),
@@ -98,6 +106,15 @@ impl Bodies {
         self.handles.len()
     }
 
+    /// How many of the first slots are not sensors.
+    pub fn solids(&self) -> usize {
+        self.len() - self.sensors
+    }
+
+    pub fn is_pinned(&self, slot: usize) -> bool {
+        self.materials[slot].inverse_mass == 0.0
+    }
+
     /// While this stays the same, the last tick's contacts can be used again.
     pub fn revision(&self) -> [u64; 2] {
         [self.layout, self.edits]
@@ -106,6 +123,17 @@ impl Bodies {
     #[inline]
     pub fn slot(&self, handle: BodyHandle) -> Result<usize> {
         Ok(self.table.place(handle.0)? as usize)
+    }
+
+    /// The slot of a body that may take a constraint.
+    pub fn solid_slot(&self, handle: BodyHandle) -> Result<usize> {
+        match self.slot(handle)? {
+            slot if slot < self.solids() => Ok(slot),
+            _ => Err(Error::invalid(format!(
+                "the body {} is a sensor, which takes no constraints; set its position or velocity instead",
+                handle.0
+            ))),
+        }
     }
 
     /// The slots of the living bodies, in the order added.
@@ -131,7 +159,8 @@ impl Bodies {
         each_column!(self, column => column.push(Default::default()));
         self.handles[slot] = handle;
         self.added.push(handle);
-        self.layout += 1;
+        // The last slot is a sensor's until `write` says otherwise.
+        self.sensors += 1;
         self.teleport(slot, body.position);
         self.write(slot, body);
         Ok(handle)
@@ -147,15 +176,21 @@ impl Bodies {
                 mass: (material.given_mass > 0.0).then_some(material.given_mass),
                 friction: material.friction,
                 restitution: material.restitution,
-                pinned: slot < self.pinned,
+                pinned: self.is_pinned(slot),
+                sensor: slot >= self.solids(),
                 group: self.groups[slot],
             },
         }
     }
 
-    /// Overwrites a body with a valid one. Pinning or freeing it moves it to another slot.
+    /// Overwrites a body with a valid one. A change of `pinned` or `sensor` moves it to another slot.
     pub fn write(&mut self, slot: usize, body: &Body) {
         let options = &body.options;
+        let slot = match (slot >= self.solids(), options.sensor) {
+            (false, true) => self.make_sensor(slot),
+            (true, false) => self.make_solid(slot),
+            _ => slot,
+        };
         let mass = options.mass.unwrap_or(PI * body.radius * body.radius);
         let (inverse_mass, velocity) = match options.pinned {
             true => (0.0, Vec2::ZERO),
@@ -165,16 +200,22 @@ impl Bodies {
             self.teleport(slot, body.position);
         }
         self.velocities[slot] = velocity;
-        self.radii[slot] = body.radius;
         let material = Material {
             inverse_mass,
             friction: options.friction,
             restitution: options.restitution,
             given_mass: options.mass.unwrap_or(0.0),
         };
-        self.edits +=
-            u64::from((self.materials[slot], self.groups[slot]) != (material, options.group));
+        let is_resized =
+            (self.radii[slot], self.materials[slot].inverse_mass) != (body.radius, inverse_mass);
+        let is_edited = (self.materials[slot], self.groups[slot]) != (material, options.group);
+        self.radii[slot] = body.radius;
         (self.materials[slot], self.groups[slot]) = (material, options.group);
+        if options.sensor {
+            return;
+        }
+        self.sizes += u64::from(is_resized);
+        self.edits += u64::from(is_edited);
         self.grouped |= options.group != Group::default();
         match (slot < self.pinned, options.pinned) {
             (false, false) => return,
@@ -193,24 +234,44 @@ impl Bodies {
         self.positions[slot] = position;
         self.previous[slot] = position;
         self.last_slots[slot] = NO_SLOT;
-        self.edits += 1;
+        self.edits += u64::from(slot < self.solids());
         self.pinned_revision += u64::from(slot < self.pinned);
     }
 
     pub fn remove(&mut self, handle: BodyHandle) -> Result<()> {
         let mut slot = self.slot(handle)?;
-        if slot < self.pinned {
-            slot = self.free(slot);
-            self.pinned_revision += 1;
+        if slot < self.solids() {
+            slot = self.make_sensor(slot);
         }
         let last = self.len() - 1;
         self.swap(slot, last);
         each_column!(self, column => column.truncate(last));
+        self.sensors -= 1;
         self.table.remove(handle.0)?;
         if self.added.len() > 2 * last {
             self.added.retain(|body| self.table.get(body.0).is_some());
         }
         Ok(())
+    }
+
+    /// Makes a solid body the first of the sensors, and returns its new slot.
+    fn make_sensor(&mut self, mut slot: usize) -> usize {
+        if slot < self.pinned {
+            slot = self.free(slot);
+            self.pinned_revision += 1;
+        }
+        self.last_slots[slot] = NO_SLOT;
+        self.swap(slot, self.solids() - 1);
+        self.sensors += 1;
+        self.solids()
+    }
+
+    /// Makes a sensor the last of the moving bodies, and returns its new slot.
+    fn make_solid(&mut self, slot: usize) -> usize {
+        let last = self.solids();
+        self.sensors -= 1;
+        self.swap(last, slot);
+        last
     }
 
     /// Makes a pinned body the first of the moving ones, and returns its new slot.
@@ -221,9 +282,12 @@ impl Bodies {
     }
 
     fn swap(&mut self, a: usize, b: usize) {
+        self.layout += u64::from(a.min(b) < self.solids());
+        if a == b {
+            return;
+        }
         each_column!(self, column => column.swap(a, b));
         self.table.set_place(self.handles[a].0, a as u32);
         self.table.set_place(self.handles[b].0, b as u32);
-        self.layout += 1;
     }
 }

@@ -6,7 +6,7 @@ use super::{
     registry::handle,
 };
 use crate::{
-    Circle, Group, Options, Result, Vec2, memory,
+    Circle, Error, Group, Options, Result, Vec2, memory,
     options::{number, options},
 };
 
@@ -38,6 +38,11 @@ options! {
         /// Its box is indexed only once.
         #[option("pinned", "Pinned", crate::OptionKind::Flag)]
         pub pinned: bool = false,
+        /// A sensor is reported in the contact events, and never pushes or is pushed.
+        /// Gravity and forces move it unless it is pinned. It takes no constraints.
+        #[option("sensor", "Sensor", crate::OptionKind::Flag)]
+        #[cfg_attr(feature = "serde", serde(default))]
+        pub sensor: bool = false,
         /// What it collides with.
         #[rows(
             option!(group.category, "category", "Category", "The bits that say what it is.", BITS),
@@ -166,6 +171,12 @@ impl World {
         let slot = self.bodies.slot(body)?;
         state.options.check()?;
         check_disc(state.position, state.radius)?;
+        if state.options.sensor && self.bodies.joints[slot] > 0 {
+            return Err(Error::invalid(format!(
+                "the body {} has constraints, which a sensor cannot take; remove them first",
+                body.0
+            )));
+        }
         self.bodies_changed();
         self.bodies.write(slot, state);
         Ok(())
@@ -184,7 +195,7 @@ impl World {
     pub fn set_velocity(&mut self, body: BodyHandle, velocity: Vec2) -> Result<()> {
         let slot = self.bodies.slot(body)?;
         check_vector("the velocity", velocity)?;
-        if slot >= self.bodies.pinned {
+        if !self.bodies.is_pinned(slot) {
             self.abandon_step();
             self.bodies.velocities[slot] = velocity;
         }

@@ -99,7 +99,7 @@ impl World {
         options: &ConstraintOptions,
     ) -> Result<ConstraintHandle> {
         options.validate()?;
-        let start = self.bodies.positions[self.bodies.slot(body)?];
+        let start = self.bodies.positions[self.bodies.solid_slot(body)?];
         let end = match anchor {
             Anchor::Body(other) if other == body => {
                 return Err(Error::invalid(format!(
@@ -107,7 +107,7 @@ impl World {
                     body.0
                 )));
             }
-            Anchor::Body(other) => self.bodies.positions[self.bodies.slot(other)?],
+            Anchor::Body(other) => self.bodies.positions[self.bodies.solid_slot(other)?],
             Anchor::Point(point) => check_vector("the pin", point).map(|()| point)?,
         };
         let present = start.distance(end).min(MAX_MAGNITUDE);

@@ -29,6 +29,12 @@ impl Hasher {
         self.word(group.mask);
     }
 
+    fn flag(&mut self, is_set: bool) {
+        if is_set {
+            self.word(u32::MAX);
+        }
+    }
+
     fn shape(&mut self, shape: &Shape) {
         match *shape {
             Shape::Circle { center, radius } => self.add(&[center], &[radius]),
@@ -82,6 +88,7 @@ impl World {
                 ],
             );
             hash.group(bodies.groups[slot]);
+            hash.flag(slot >= bodies.solids());
         }
         for (shape, it) in self.colliders().flat_map(|handle| self.collider(handle)) {
             hash.add(
@@ -89,6 +96,7 @@ impl World {
                 &[it.angle, it.spin, it.friction, it.restitution],
             );
             hash.group(it.group);
+            hash.flag(it.sensor);
             hash.shape(shape);
         }
         // A body's place stands for it, since equal worlds may have given out different handles.

@@ -55,6 +55,17 @@ impl<T> Registry<T> {
         Ok(&mut self.items[self.table.place(handle)? as usize])
     }
 
+    pub fn place(&self, handle: u32) -> Result<usize> {
+        Ok(self.table.place(handle)? as usize)
+    }
+
+    pub fn swap(&mut self, a: usize, b: usize) {
+        self.items.swap(a, b);
+        self.handles.swap(a, b);
+        self.table.set_place(self.handles[a], a as u32);
+        self.table.set_place(self.handles[b], b as u32);
+    }
+
     /// Takes an item out. The last one moves into its place.
     pub fn remove(&mut self, handle: u32) -> Result<T> {
         let place = self.table.remove(handle)?;

@@ -29,6 +29,8 @@ pub struct Limits {
     shape_depth: usize,
     /// The shapes and polygon corners in one collider.
     shape_parts: usize,
+    /// The segments and arcs in one collider's outline, its cuts included.
+    shape_pieces: usize,
 }
 
 #[wasm_bindgen]
@@ -41,5 +43,6 @@ pub fn limits() -> Ts<Limits> {
         forces: crate::MAX_FORCES,
         shape_depth: crate::MAX_SHAPE_DEPTH,
         shape_parts: crate::MAX_SHAPE_PARTS,
+        shape_pieces: crate::MAX_SHAPE_PIECES,
     })
 }

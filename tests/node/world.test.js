@@ -49,6 +49,7 @@ test('a body reads back what was set, and setBody changes only what is given', (
   const options = { velocity: [1, 2], mass: 4, friction: 0.5, restitution: 0.25, pinned: false };
   const body = world.addBody(1, 2, 3, { ...options, category: 1 << 31, mask: ~2 });
   const expected = { ...options, position: [1, 2], radius: 3, category: 2 ** 31, mask: ~2 >>> 0 };
+  expected.sensor = false;
   assert.deepEqual(world.body(body), expected);
   world.setBody(body, { radius: 1, friction: 1 });
   world.setPosition(body, 7, 8);

@@ -61,9 +61,10 @@ impl Wild {
         let (at, velocity) = (self.vector(), self.vector());
         let (size, friction, restitution) = (self.number(), self.number(), self.0.f32().round());
         let (mass, pinned, group) = (self.maybe(), self.0.u32(..5) == 0, Group::default());
-        let options = BodyOptions { velocity, mass, friction, restitution, pinned, group };
+        let sensor = self.0.u32(..5) == 0;
+        let options = BodyOptions { velocity, mass, friction, restitution, pinned, sensor, group };
         let (position, angle, spin) = (at, size, self.number());
-        let placed = ColliderOptions { position, angle, velocity, spin, friction, restitution, group };
+        let placed = ColliderOptions { position, angle, velocity, spin, friction, restitution, sensor, group };
         let (length, stiffness, break_force) = (self.maybe(), self.maybe(), self.maybe());
         let tie = ConstraintOptions { length, stiffness, damping: size, break_force };
         match self.0.u32(..31) {

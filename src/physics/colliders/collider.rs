@@ -48,6 +48,10 @@ options! {
         /// A contact uses the larger of its two sides.
         #[option("restitution", "Restitution", RESTITUTION)]
         pub restitution: f32 = 0.0,
+        /// A sensor is reported in the contact events, and stops nothing.
+        #[option("sensor", "Sensor", crate::OptionKind::Flag)]
+        #[cfg_attr(feature = "serde", serde(default))]
+        pub sensor: bool = false,
         /// The bodies that it stops.
         #[rows(
             option!(group.category, "category", "Category", "The bits that say what it is.", BITS),

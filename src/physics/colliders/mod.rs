@@ -18,10 +18,16 @@ use std::f32::consts::{PI, TAU};
 
 /// A world's colliders, and the four walls of its bounds, which come first in the solver's numbering.
 pub(super) struct Colliders {
+    /// The solid ones, in the order that they would have with no sensors, and then the sensors.
     pub list: Registry<Collider>,
     walls: Vec<Collider>,
     bounds: Aabb,
+    /// The solid ones and the sensors, and how many were solid when they were indexed.
     index: ColliderIndex,
+    sensor_index: ColliderIndex,
+    solids: usize,
+    /// Whether no collider has changed since then.
+    is_indexed: bool,
     /// The places in `list` of those that move during this tick.
     moving: Vec<u32>,
 }
@@ -45,6 +51,9 @@ impl Colliders {
             walls,
             bounds: Aabb::EVERYTHING,
             index: ColliderIndex::default(),
+            sensor_index: ColliderIndex::default(),
+            solids: 0,
+            is_indexed: false,
             moving: Vec::new(),
         })
     }
@@ -64,11 +73,11 @@ impl Colliders {
     #[inline(always)]
     pub fn clear_test(&self) -> impl Fn(&Aabb) -> bool {
         let (bounds, covered) = (self.bounds, self.index.covered);
-        let has_colliders = !self.list.items.is_empty();
+        let has_colliders = self.solids > 0;
         move |region| bounds.contains(region) && !(has_colliders && covered.overlaps(region))
     }
 
-    /// Whether `test` holds for the number of any wall or collider that may meet `region` in this tick.
+    /// Whether `test` holds for the number of any wall or solid collider that may meet `region` in this tick.
     pub fn any(&self, region: &Aabb, test: &mut dyn FnMut(u32) -> bool) -> bool {
         let Aabb { min, max } = self.bounds;
         let crosses = [
@@ -80,7 +89,7 @@ impl Colliders {
         (0..)
             .zip(crosses)
             .any(|(wall, crosses)| crosses && test(wall))
-            || (self.index).any(&self.list.items, region, &mut |place| {
+            || (self.index).any(&self.list.items[..self.solids], region, &mut |place| {
                 test(place + Self::WALLS)
             })
     }
@@ -110,7 +119,39 @@ impl Colliders {
                 memory::push(&mut self.moving, place)?;
             }
         }
-        self.index.update(&mut self.list.items, seconds)
+        self.update_indexes(seconds)
+    }
+
+    fn update_indexes(&mut self, seconds: f32) -> Result<()> {
+        self.is_indexed = false;
+        self.solids = self.count_solids();
+        let (solids, sensors) = self.list.items.split_at_mut(self.solids);
+        self.index.update(solids, seconds)?;
+        self.sensor_index.update(sensors, seconds)?;
+        self.is_indexed = true;
+        Ok(())
+    }
+
+    fn count_solids(&self) -> usize {
+        self.list.items.partition_point(|it| !it.options.sensor)
+    }
+
+    /// A collider that is about to change.
+    fn edit(&mut self, collider: ColliderHandle) -> Result<&mut Collider> {
+        self.is_indexed = false;
+        self.list.get_mut(collider.0)
+    }
+
+    /// Moves a collider across the border between the solid ones and the sensors, if it must.
+    fn set_sensor(&mut self, collider: ColliderHandle, sensor: bool) -> Result<()> {
+        let place = self.list.place(collider.0)?;
+        if self.list.items[place].options.sensor != sensor {
+            let border = self.count_solids().saturating_sub(sensor.into());
+            let collider = self.edit(collider)?;
+            (collider.options.sensor, collider.indexed_at) = (sensor, None);
+            self.list.swap(place, border);
+        }
+        Ok(())
     }
 
     /// Poses the moving colliders as they are `seconds` into the tick.
@@ -126,6 +167,7 @@ impl Colliders {
     }
 
     pub fn end_tick(&mut self, seconds: f32) {
+        self.is_indexed &= self.moving.is_empty();
         for collider in &mut self.list.items {
             let ColliderOptions {
                 position, angle, ..
@@ -162,14 +204,19 @@ impl World {
     ) -> Result<ColliderHandle> {
         shape.validate()?;
         options.check()?;
-        let unnamed = Collider::new(ColliderHandle::BOUNDS, shape, *options)?;
+        let mut unnamed = Collider::new(ColliderHandle::BOUNDS, shape, *options)?;
+        // The end of the list is the sensors'.
+        unnamed.options.sensor = true;
         let handle = ColliderHandle(self.colliders.list.insert(unnamed)?);
-        self.colliders.list.get_mut(handle.0)?.handle = handle;
+        self.colliders.edit(handle)?.handle = handle;
+        self.colliders.set_sensor(handle, options.sensor)?;
         Ok(handle)
     }
 
     /// Removes a collider.
     pub fn remove_collider(&mut self, collider: ColliderHandle) -> Result<()> {
+        self.colliders.set_sensor(collider, true)?;
+        self.colliders.is_indexed = false;
         self.colliders.list.remove(collider.0).map(drop)
     }
 
@@ -187,7 +234,8 @@ impl World {
         options: &ColliderOptions,
     ) -> Result<()> {
         options.check()?;
-        let collider = self.colliders.list.get_mut(collider.0)?;
+        self.colliders.set_sensor(collider, options.sensor)?;
+        let collider = self.colliders.edit(collider)?;
         let old = std::mem::replace(&mut collider.options, *options);
         if (old.position, old.angle) != (options.position, options.angle) {
             collider.target = None;
@@ -199,7 +247,7 @@ impl World {
     /// Gives a collider another shape.
     pub fn set_collider_shape(&mut self, collider: ColliderHandle, shape: Shape) -> Result<()> {
         shape.validate()?;
-        self.colliders.list.get_mut(collider.0)?.reshape(shape)
+        self.colliders.edit(collider)?.reshape(shape)
     }
 
     /// Like `set_collider_shape`, for a collider's own shape, whose cuts do not count against the limits.
@@ -209,7 +257,7 @@ impl World {
         shape: Shape,
     ) -> Result<()> {
         shape.terms().iter().try_for_each(Shape::validate)?;
-        self.colliders.list.get_mut(collider.0)?.reshape(shape)
+        self.colliders.edit(collider)?.reshape(shape)
     }
 
     /// Cuts a shape, given in the world's frame, out of a collider, and returns whether that took

@@ -114,7 +114,7 @@ impl Layout {
     pub fn whole(bodies: &Bodies) -> Self {
         Self {
             first: bodies.pinned as u32,
-            len: (bodies.len() - bodies.pinned) as u32,
+            len: (bodies.solids() - bodies.pinned) as u32,
         }
     }
 

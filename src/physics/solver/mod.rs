@@ -214,12 +214,12 @@ impl Solver {
 
     /// Writes the solved tick to the bodies, and caches its contacts for the next one.
     pub fn commit(&mut self, bodies: &mut Bodies, tick: &Tick) {
-        let pinned = bodies.pinned;
+        let (pinned, solids) = (bodies.pinned, bodies.solids());
         let blocks = &mut self.blocks.list;
-        let columns = (bodies.positions[pinned..].chunks_mut(BLOCK))
-            .zip(bodies.previous[pinned..].chunks_mut(BLOCK))
-            .zip(bodies.velocities[pinned..].chunks_mut(BLOCK))
-            .zip(bodies.last_slots[pinned..].chunks_mut(BLOCK));
+        let columns = (bodies.positions[pinned..solids].chunks_mut(BLOCK))
+            .zip(bodies.previous[pinned..solids].chunks_mut(BLOCK))
+            .zip(bodies.velocities[pinned..solids].chunks_mut(BLOCK))
+            .zip(bodies.last_slots[pinned..solids].chunks_mut(BLOCK));
         let tasks =
             parallel::from_both_ends(blocks.iter().zip(self.blocks.motions.blocks()).zip(columns));
         parallel::for_each(tick.threads, tasks, |((block, motions), columns)| {

@@ -129,8 +129,8 @@ impl CollisionDetection {
         seconds: f32,
         threads: u32,
     ) -> Result<()> {
-        memory::resize(&mut self.discs, bodies.len(), Disc::default())?;
-        memory::resize(&mut self.boxes, bodies.len(), Aabb::default())?;
+        memory::resize(&mut self.discs, bodies.solids(), Disc::default())?;
+        memory::resize(&mut self.boxes, bodies.solids(), Aabb::default())?;
         let frame = paths::frame(bodies, seconds);
         if std::mem::replace(&mut self.frame, frame) != frame {
             self.pinned_revision = None;
@@ -152,7 +152,7 @@ impl CollisionDetection {
         self.swept = 0;
         // Most ticks have no fast body. They are spared the second pass, and all that reads `travels`.
         if self.pad_all(bodies, fall, seconds, threads) || frame != Vec2::ZERO {
-            memory::resize(&mut self.travels, bodies.len(), Vec2::ZERO)?;
+            memory::resize(&mut self.travels, bodies.solids(), Vec2::ZERO)?;
             self.sweep_fast(bodies, fall, seconds, threads);
             self.swept = self.travels.iter().filter(|&&it| it != Vec2::ZERO).count();
         }
@@ -235,15 +235,16 @@ impl CollisionDetection {
 
     fn index(&mut self, bodies: &Bodies) -> Result<()> {
         let pinned = bodies.pinned;
-        let groups = bodies.grouped.then(|| bodies.groups.split_at(pinned));
+        let solid_groups = &bodies.groups[..bodies.solids()];
+        let groups = bodies.grouped.then(|| solid_groups.split_at(pinned));
         if cfg!(feature = "lab") {
-            let all_groups = groups.map_or(&[][..], |_| &bodies.groups);
+            let all_groups = groups.map_or(&[][..], |_| solid_groups);
             memory::copy(&mut self.groups, all_groups)?;
             self.pinned = pinned;
         }
         if self.layout != Some(bodies.layout) {
             if cfg!(feature = "lab") {
-                memory::copy(&mut self.handles, &bodies.handles)?;
+                memory::copy(&mut self.handles, &bodies.handles[..bodies.solids()])?;
             }
             self.broad.renumbered();
             self.layout = Some(bodies.layout);

@@ -99,10 +99,10 @@ pub(super) fn flow(velocities: &[Vec2], radii: &[f32], seconds: f32) -> Vec2 {
 ///
 /// Swept boxes of a crowd overlap more the faster it goes, however well it keeps its distances.
 pub(super) fn frame(bodies: &Bodies, seconds: f32) -> Vec2 {
-    if bodies.len() < GROUP {
+    if bodies.solids() < GROUP {
         return Vec2::ZERO;
     }
-    let slots: [usize; GROUP] = std::array::from_fn(|it| it * (bodies.len() - 1) / (GROUP - 1));
+    let slots: [usize; GROUP] = std::array::from_fn(|it| it * (bodies.solids() - 1) / (GROUP - 1));
     let ways = slots.map(|slot| bodies.velocities[slot] * seconds);
     let lengths = ways
         .iter()

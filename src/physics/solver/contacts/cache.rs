@@ -41,7 +41,8 @@ impl ContactCache {
         self.late.clear();
         self.pinned = bodies.pinned as u32;
         if self.revision.replace(bodies.layout) != Some(bodies.layout) {
-            self.handles.clone_from(&bodies.handles);
+            self.handles.clear();
+            (self.handles).extend_from_slice(&bodies.handles[..bodies.solids()]);
         }
     }
 
