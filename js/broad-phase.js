@@ -1,9 +1,9 @@
 import { PairFinder } from './pair-finder.js';
-import { BOXES } from './runtime/input.js';
+import { BOXES, CIRCLES } from './runtime/input.js';
 import { throwIf } from './runtime/errors.js';
 import { WasmObject } from './runtime/wasm-object.js';
 
-/** @import { BoxOptions, BroadPhaseOptions, Numbers } from './types.js' */
+/** @import { BoxOptions, BroadPhaseOptions, Neighbors, Numbers } from './types.js' */
 
 /** Finds overlaps among boxes that you hand over afresh each frame. It names them by index. */
 export class BroadPhase extends PairFinder {
@@ -24,6 +24,25 @@ export class BroadPhase extends PairFinder {
   update(boxes, options) {
     const { raw, input } = this.#wasm;
     throwIf(raw.update(input.grouped(boxes, BOXES, options)));
+  }
+
+  /**
+   * `update` with circles for the moving boxes. Pairs and queries then test the circles themselves.
+   * @param {Numbers} circles `x, y, radius` for each
+   * @param {BoxOptions} [options]
+   */
+  updateCircles(circles, options) {
+    const { raw, input } = this.#wasm;
+    throwIf(raw.update_circles(input.grouped(circles, CIRCLES, options)));
+  }
+
+  /**
+   * The pairs as a list for each box or circle, static ones included. Each pair is in both its lists.
+   * @returns {Neighbors}
+   */
+  neighbors() {
+    const [offsets, indices] = this.#wasm.raw.neighbors();
+    return { offsets, indices };
   }
 
   /**

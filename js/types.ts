@@ -57,6 +57,12 @@ export type BoxOptions = {
   masks?: Numbers | number;
 };
 
+/** The neighbours of item `i` are `indices.subarray(offsets[i], offsets[i + 1])`, in no set order. */
+export type Neighbors = {
+  offsets: Uint32Array<ArrayBuffer>;
+  indices: Uint32Array<ArrayBuffer>;
+};
+
 export type PairOptions = {
   /** Orders the pairs by `i`, then `j`. Otherwise the order depends on the algorithm. */
   sorted?: boolean;

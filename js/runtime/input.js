@@ -6,6 +6,8 @@ import { copyBits, copyNumbers, fields, handle, itemCount } from './arguments.js
 /** @type {Layout} */
 export const BOXES = { name: 'boxes', parts: ['minX', 'minY', 'maxX', 'maxY'], limit: 'boxes' };
 /** @type {Layout} */
+export const CIRCLES = { name: 'circles', parts: ['x', 'y', 'radius'], limit: 'boxes' };
+/** @type {Layout} */
 const HANDLES = { name: 'handles', parts: ['a handle'], limit: 'bodies' };
 const BOX_OPTIONS = /** @type {const} */ (['count', 'categories', 'masks']);
 

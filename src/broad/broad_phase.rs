@@ -2,8 +2,8 @@ use super::layers::{BoxSet, Layer, SubIndices};
 use super::pairs::{PairSearch, Progress};
 use super::queries::SearchScratch;
 use super::structure::pairs_among;
-use super::{BroadPhaseOptions, BroadPhaseStats, Group, Pair, group, sort_pairs};
-use crate::{Aabb, Clock, Result, memory, parallel};
+use super::{Batch, BroadPhaseOptions, BroadPhaseStats, Group, Pair, circles, group, sort_pairs};
+use crate::{Aabb, Circle, Clock, Result, memory, parallel};
 
 /// Finds the boxes that overlap each other, or a query.
 ///
@@ -32,6 +32,7 @@ pub struct BroadPhase {
     pub(super) search: SearchScratch,
     /// The answer to the last query.
     pub(super) hits: Vec<u32>,
+    pub(super) neighbors: Batch,
     pub(super) build_ms: f64,
     /// Updates since the structures last saw every box; `None` if they must see the next one.
     pub(super) lag: Option<usize>,
@@ -122,6 +123,26 @@ impl BroadPhase {
     /// Like [`update`](Self::update), with a group for each box. Groups filter pairs, not queries.
     pub fn update_grouped(&mut self, boxes: &[Aabb], groups: &[Group]) -> Result<()> {
         self.set_moving(boxes, Some(groups))
+    }
+
+    /// Like [`update`](Self::update), with circles for the moving boxes. Pairs and queries then test
+    /// the circles themselves, which are closed: two that only touch are a pair.
+    pub fn update_circles(&mut self, circles: &[Circle], groups: Option<&[Group]>) -> Result<()> {
+        let started = self.clock.now_ms();
+        BoxSet::check_count(circles.len(), groups, self.contents.fixed.boxes.len())?;
+        circles::validate_all(circles)?;
+        let (set, groups) = (&mut self.contents.moving, groups.unwrap_or_default());
+        memory::reserve(&mut set.boxes, circles.len())?;
+        memory::reserve(&mut set.circles, circles.len())?;
+        memory::reserve(&mut set.groups, groups.len())?;
+        set.assign(&[], groups, 1)?;
+        set.circles.extend_from_slice(circles);
+        set.boxes.extend(circles.iter().map(Circle::bounds));
+        (self.lag, self.contents.moving_is_stale) = (None, true);
+        self.pair_search.restart();
+        self.build()?;
+        self.build_ms = self.clock.now_ms() - started;
+        Ok(())
     }
 
     fn set_moving(&mut self, boxes: &[Aabb], groups: Option<&[Group]>) -> Result<()> {
@@ -263,6 +284,8 @@ impl BroadPhase {
             + contents.fixed.bytes()
             + self.pair_search.bytes()
             + self.search.bytes()
+            + memory::bytes_of(&self.neighbors.offsets)
+            + memory::bytes_of(&self.neighbors.indices)
             + memory::bytes_of(&self.hits);
         stats.bytes = bytes as u64;
         stats

@@ -15,12 +15,14 @@ mod algorithms;
 mod box_index;
 mod broad_phase;
 mod cheats;
+mod circles;
 mod containers;
 mod group;
 #[cfg_attr(not(feature = "lab"), path = "lab/disabled.rs")]
 pub(crate) mod lab;
 mod lag;
 mod layers;
+mod neighbors;
 mod options;
 mod pairs;
 mod queries;

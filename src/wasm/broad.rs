@@ -69,6 +69,18 @@ impl RawBroadPhase {
         })
     }
 
+    pub fn update_circles(&mut self, circles: &Input) -> Outcome {
+        outcome(self.0.update_circles(circles.items(), circles.groups()))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "[Uint32Array<ArrayBuffer>, Uint32Array<ArrayBuffer>]")]
+    pub fn neighbors(&mut self) -> Result<JsValue> {
+        let lists = self.0.neighbors()?;
+        Ok(to_untyped_js(
+            &[&lists.offsets, &lists.indices].map(|it| Uint32s::copy_of(it)),
+        ))
+    }
+
     pub fn set_static(&mut self, boxes: &Input) -> Result<()> {
         self.0.set_static(boxes.items(), boxes.groups())
     }

@@ -3,6 +3,7 @@
 mod awkward_input;
 mod box_index;
 mod cheats;
+mod circles;
 mod counters;
 mod oracle;
 mod properties;

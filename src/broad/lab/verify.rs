@@ -26,6 +26,9 @@ impl BroadPhase {
         };
         let moving = &self.contents.moving;
         match given(&moving.groups) {
+            groups if !moving.circles.is_empty() => {
+                reference.update_circles(&moving.circles, groups)?
+            }
             Some(groups) => reference.update_grouped(moving.true_boxes(), groups)?,
             None => reference.update(moving.true_boxes())?,
         }

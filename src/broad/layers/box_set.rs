@@ -1,5 +1,5 @@
-use crate::broad::{Group, MAX_BOXES};
-use crate::{Aabb, Error, Result, memory, parallel};
+use crate::broad::{Group, MAX_BOXES, circles};
+use crate::{Aabb, Circle, Error, Result, memory, parallel};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Boxes that a thread checks or copies at a time.
@@ -10,6 +10,8 @@ const TASK: usize = 8192;
 pub(in crate::broad) struct BoxSet {
     /// The boxes that the structures index.
     pub boxes: Vec<Aabb>,
+    /// None for boxes. Else one for each box, which is its bounds, rounded outwards.
+    pub circles: Vec<Circle>,
     /// One for each box, or none if all have the default.
     pub groups: Vec<Group>,
     /// The caller's id of each box, or none if that is `first_id` plus its member number.
@@ -22,14 +24,9 @@ pub(in crate::broad) struct BoxSet {
 }
 
 impl BoxSet {
-    /// Refuses input that cannot join the `others` already held.
-    pub fn check(
-        boxes: &[Aabb],
-        groups: Option<&[Group]>,
-        others: usize,
-        threads: u32,
-    ) -> Result<()> {
-        let (count, total) = (boxes.len(), boxes.len() + others);
+    /// Refuses a count that cannot join the `others` already held, or that `groups` does not match.
+    pub fn check_count(count: usize, groups: Option<&[Group]>, others: usize) -> Result<()> {
+        let total = count + others;
         if total > MAX_BOXES {
             return Err(Error::limit(format!(
                 "{total} boxes pass the limit of {MAX_BOXES}; split them between broad phases"
@@ -40,6 +37,17 @@ impl BoxSet {
                 "there are {given} groups for {count} boxes; give one for each box"
             )));
         }
+        Ok(())
+    }
+
+    /// Refuses input that cannot join the `others` already held.
+    pub fn check(
+        boxes: &[Aabb],
+        groups: Option<&[Group]>,
+        others: usize,
+        threads: u32,
+    ) -> Result<()> {
+        Self::check_count(boxes.len(), groups, others)?;
         let has_fault = AtomicBool::new(false);
         let tasks = parallel::from_both_ends(boxes.chunks(TASK));
         parallel::for_each(threads, tasks, |boxes| {
@@ -61,7 +69,20 @@ impl BoxSet {
         groups.clone_into(&mut self.groups);
         self.bounds = None;
         self.current.clear();
+        self.circles.clear();
         Ok(())
+    }
+
+    /// Whether a member overlaps one of `other`, given that their boxes do.
+    #[inline]
+    pub fn confirms(&self, member: u32, other: &Self, other_member: u32) -> bool {
+        let (own, theirs) = (member as usize, other_member as usize);
+        match (self.circles.get(own), other.circles.get(theirs)) {
+            (None, None) => true,
+            (Some(a), Some(b)) => circles::overlap(a, b),
+            (Some(circle), None) => circles::overlaps_box(circle, &other.boxes[theirs]),
+            (None, Some(circle)) => circles::overlaps_box(circle, &self.boxes[own]),
+        }
     }
 
     #[inline]
@@ -97,6 +118,9 @@ impl BoxSet {
     }
 
     pub fn bytes(&self) -> usize {
-        memory::bytes_of(&self.boxes) + memory::bytes_of(&self.groups) + memory::bytes_of(&self.ids)
+        memory::bytes_of(&self.boxes)
+            + memory::bytes_of(&self.circles)
+            + memory::bytes_of(&self.groups)
+            + memory::bytes_of(&self.ids)
     }
 }

@@ -192,6 +192,9 @@ impl SubIndexView<'_> {
     /// Whether the structure's numbers are the caller's, up to `first_id`, and all pairs count.
     pub fn is_plain(&self) -> bool {
         let set = self.set;
-        self.members.is_empty() && set.ids.is_empty() && set.groups.is_empty()
+        self.members.is_empty()
+            && set.ids.is_empty()
+            && set.groups.is_empty()
+            && set.circles.is_empty()
     }
 }

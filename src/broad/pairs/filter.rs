@@ -36,7 +36,8 @@ impl PairFilter {
             filter_in_place(pairs, |[a, b]| {
                 let (a, b) = (first.member(a)?, second.member(b)?);
                 let collide = first.set.group(a).collides(second.set.group(b));
-                collide.then(|| in_order(first.set.id(a), second.set.id(b)))
+                (collide && first.set.confirms(a, second.set, b))
+                    .then(|| in_order(first.set.id(a), second.set.id(b)))
             })
         };
 
