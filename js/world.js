@@ -1,4 +1,5 @@
-import { handle, isHandle, number, sceneName } from './runtime/arguments.js';
+import { handle, isHandle, number, sceneName, snapshotBytes } from './runtime/arguments.js';
+import { engine } from './runtime/engine.js';
 import { WasmObject } from './runtime/wasm-object.js';
 import { Searchable } from './searchable.js';
 
@@ -44,6 +45,35 @@ export class World extends Searchable {
     const name = sceneName(scene);
     const wasm = new WasmObject('World', ({ RawWorld }) => RawWorld.from_scene(name, options));
     return new World(/** @type {any} */ (wasm));
+  }
+
+  /**
+   * A new world, as `restore` would leave one. `World.fromSnapshot(world.snapshot())` is the way to clone a world.
+   * @param {Uint8Array | ArrayBuffer} snapshot
+   */
+  static fromSnapshot(snapshot) {
+    const bytes = snapshotBytes(snapshot);
+    const { length } = bytes;
+    const input = engine().input.bytes(bytes);
+    const wasm = new WasmObject('World', ({ RawWorld }) => RawWorld.from_snapshot(input, length));
+    return new World(/** @type {any} */ (wasm));
+  }
+
+  /** All of the world as bytes, which open on any platform and in every later release. @returns {Uint8Array<ArrayBuffer>} */
+  snapshot() {
+    return this.#wasm.raw.snapshot();
+  }
+
+  /**
+   * Makes it the world that was saved, options and scene included. The same calls then give the same
+   * motion, handles and contacts. Bytes that are refused change nothing.
+   * @param {Uint8Array | ArrayBuffer} snapshot
+   */
+  restore(snapshot) {
+    const { raw, input } = this.#wasm;
+    const bytes = snapshotBytes(snapshot);
+    const { length } = bytes;
+    raw.restore(input.bytes(bytes), length);
   }
 
   /** The scene that it was made from, or `null`. @returns {Settled<Types.SceneOptions> & { name: Types.Scene } | null} */

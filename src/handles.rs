@@ -107,6 +107,34 @@ impl HandleTable {
         Ok(place)
     }
 
+    /// How many slots it has: in use, vacant or retired.
+    pub(crate) fn slots(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The handles that the vacant slots will give out, in turn.
+    pub(crate) fn waiting(&self) -> impl ExactSizeIterator<Item = u32> {
+        (self.vacant.iter().rev()).map(|&index| self.slots[index as usize].handle)
+    }
+
+    /// Gives a new table so many slots, of which those of `handles` will give them out in turn, and
+    /// the others are retired. Returns whether each handle had a slot of its own.
+    pub(crate) fn queue(&mut self, slots: usize, handles: &[u32]) -> Result<bool> {
+        /// No handle that can be given out.
+        const RETIRED: u32 = u32::MAX;
+        self.reserve(slots)?;
+        let (handle, place) = (RETIRED, VACANT);
+        self.slots.resize(slots, Slot { handle, place });
+        for &handle in handles.iter().rev() {
+            match self.slots.get_mut(Self::slot_of(handle)) {
+                Some(slot) if slot.handle == RETIRED => slot.handle = handle,
+                _ => return Ok(false),
+            }
+            self.vacant.push(handle & SLOT_MASK);
+        }
+        Ok(true)
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         memory::bytes_of(&self.slots) + memory::bytes_of(&self.vacant)
     }

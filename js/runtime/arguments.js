@@ -61,6 +61,14 @@ export function uint32Array(name, value) {
   throw mismatch(name, value, 'a Uint32Array');
 }
 
+/** @param {Uint8Array | ArrayBuffer} value */
+export function snapshotBytes(value) {
+  const type = value?.[Symbol.toStringTag];
+  if (type === 'Uint8Array' && ArrayBuffer.isView(value)) return value;
+  if (type === 'ArrayBuffer') return new Uint8Array(value);
+  throw mismatch('the snapshot', value, 'a Uint8Array, as snapshot() returns, or an ArrayBuffer');
+}
+
 /** @param {unknown} value @returns {value is number} */
 const isUint32 = (value) => typeof value === 'number' && value >>> 0 === value;
 

@@ -97,6 +97,14 @@ export class Input {
     return this.#raw;
   }
 
+  /** @param {Uint8Array} bytes */
+  bytes(bytes) {
+    const own = this.#copyIfView(bytes);
+    const start = this.#resize(Math.ceil(own.length / 4), 0);
+    new Uint8Array(this.#views.words.buffer).set(own, 4 * start);
+    return this.#raw;
+  }
+
   /** @param {Numbers} handles */
   handles(handles) {
     const count = itemCount(handles, HANDLES, this.#limits);

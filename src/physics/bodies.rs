@@ -30,6 +30,19 @@ pub(super) struct Material {
     given_mass: f32,
 }
 
+impl Material {
+    #[inline]
+    pub fn of(options: &BodyOptions, radius: f32) -> Self {
+        let mass = options.mass.unwrap_or(PI * radius * radius);
+        Self {
+            inverse_mass: if options.pinned { 0.0 } else { 1.0 / mass },
+            friction: options.friction,
+            restitution: options.restitution,
+            given_mass: options.mass.unwrap_or(0.0),
+        }
+    }
+}
+
 /// Runs `$body` once for each column of `$bodies`.
 macro_rules! each_column {
     ($bodies:expr, $column:ident => $body:expr) => {
@@ -67,14 +80,14 @@ pub(super) struct Bodies {
     /// Changes whenever a solid slot comes to mean another body.
     pub layout: u64,
     /// Changes whenever a solid body is teleported, or gets another material or group.
-    edits: u64,
+    pub edits: u64,
     /// Changes whenever a solid body gets another radius or mass.
     pub sizes: u64,
     /// Changes whenever a solid, pinned body does.
     pub pinned_revision: u64,
     pub table: HandleTable,
     /// Handles in the order added. Removed ones stay until they are the majority.
-    added: Vec<BodyHandle>,
+    pub added: Vec<BodyHandle>,
 }
 
 impl Bodies {
@@ -191,23 +204,17 @@ impl Bodies {
             (true, false) => self.make_solid(slot),
             _ => slot,
         };
-        let mass = options.mass.unwrap_or(PI * body.radius * body.radius);
-        let (inverse_mass, velocity) = match options.pinned {
-            true => (0.0, Vec2::ZERO),
-            false => (1.0 / mass, options.velocity),
+        let velocity = match options.pinned {
+            true => Vec2::ZERO,
+            false => options.velocity,
         };
         if self.positions[slot] != body.position {
             self.teleport(slot, body.position);
         }
         self.velocities[slot] = velocity;
-        let material = Material {
-            inverse_mass,
-            friction: options.friction,
-            restitution: options.restitution,
-            given_mass: options.mass.unwrap_or(0.0),
-        };
-        let is_resized =
-            (self.radii[slot], self.materials[slot].inverse_mass) != (body.radius, inverse_mass);
+        let material = Material::of(options, body.radius);
+        let is_resized = (self.radii[slot], self.materials[slot].inverse_mass)
+            != (body.radius, material.inverse_mass);
         let is_edited = (self.materials[slot], self.groups[slot]) != (material, options.group);
         self.radii[slot] = body.radius;
         (self.materials[slot], self.groups[slot]) = (material, options.group);

@@ -54,7 +54,7 @@ options! {
 }
 
 impl BodyOptions {
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         check_vector("velocity", self.velocity)?;
         // The table's check allocates, and games set bodies in every frame.
         let usual = (0.0..=1.0).contains(&self.friction)

@@ -69,7 +69,14 @@ pub(super) struct Joint {
     pub target: Option<Vec2>,
     pub cache: JointCache,
     /// For each of its bodies, its neighbours in the linked list of that body's constraints.
-    links: [Link; 2],
+    pub links: [Link; 2],
+}
+
+impl Joint {
+    /// The constraint that follows it in the list of one of its bodies.
+    pub fn next_of(&self, body: BodyHandle) -> Option<u32> {
+        self.links[usize::from(self.constraint.body != body)].next
+    }
 }
 
 /// What one tick tells the next about a constraint.
@@ -85,7 +92,7 @@ pub(super) struct JointCache {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Link {
+pub(super) struct Link {
     previous: Option<u32>,
     next: Option<u32>,
 }
@@ -172,7 +179,7 @@ impl World {
     }
 
     /// Puts a constraint at the front of a body's list.
-    fn link(&mut self, joint: u32, body: BodyHandle) -> Result<()> {
+    pub(super) fn link(&mut self, joint: u32, body: BodyHandle) -> Result<()> {
         let slot = self.bodies.slot(body)?;
         let first = std::mem::replace(&mut self.bodies.first_joints[slot], joint);
         if self.bodies.joints[slot] > 0 {
@@ -183,9 +190,11 @@ impl World {
         Ok(())
     }
 
-    fn unlink(&mut self, joint: u32, body: BodyHandle) -> Result<()> {
-        let (slot, Link { previous, next }) =
-            (self.bodies.slot(body)?, *self.link_of(joint, body)?);
+    pub(super) fn unlink(&mut self, joint: u32, body: BodyHandle) -> Result<()> {
+        let (slot, Link { previous, next }) = (
+            self.bodies.slot(body)?,
+            std::mem::take(self.link_of(joint, body)?),
+        );
         match previous {
             Some(previous) => self.link_of(previous, body)?.next = next,
             None => self.bodies.first_joints[slot] = next.unwrap_or_default(),

@@ -18,6 +18,7 @@ mod pose;
 mod queries;
 mod registry;
 mod shape;
+mod snapshot;
 mod solver;
 mod step;
 mod view;
@@ -38,6 +39,7 @@ pub use shape::Shape;
 pub use solver::CONTACT_SLOP;
 pub use world::{World, WorldStats};
 
+pub(crate) use snapshot::{Reader, SavesScene, Writer};
 #[cfg(feature = "lab")]
 pub(crate) use solver::{Stage, observer::lab::observe_stages};
 #[cfg(feature = "lab")]

@@ -20,7 +20,7 @@ pub(super) struct Registry<T> {
     pub items: Vec<T>,
     /// The handle of each item.
     pub handles: Vec<u32>,
-    table: HandleTable,
+    pub table: HandleTable,
     plural: &'static str,
     limit: usize,
 }

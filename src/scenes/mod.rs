@@ -17,6 +17,7 @@ mod reconfigure;
 #[cfg(feature = "lab")]
 pub(crate) mod sandbox;
 mod script;
+mod snapshot;
 mod state;
 #[cfg(feature = "lab")]
 pub(crate) mod workloads;

@@ -8,7 +8,7 @@ use crate::{Aabb, BroadPhaseOptions, Result, World, WorldOptions, physics::Scrip
 
 /// The scene that a world runs.
 pub(crate) struct SceneScript {
-    scene: Scene,
+    pub(super) scene: Scene,
     /// The options as they were given.
     pub(super) requested: SceneOptions,
     pub(super) state: SceneState,

@@ -14,6 +14,7 @@ pub(crate) mod from_js;
 mod lab;
 mod queries;
 mod shapes;
+mod snapshot;
 pub(crate) mod to_js;
 mod world;
 

@@ -16,12 +16,12 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct RawWorld(World, Output);
+pub struct RawWorld(pub(super) World, Output);
 
 bind_queries!(RawWorld, BodyHit);
 
 impl RawWorld {
-    fn wrap(mut world: World) -> Self {
+    pub(super) fn wrap(mut world: World) -> Self {
         world.set_clock(CLOCK);
         Self(world, Output::default())
     }

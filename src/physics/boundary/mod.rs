@@ -42,6 +42,16 @@ pub(super) struct Boundary {
 }
 
 impl Boundary {
+    /// That of no solid at all. It takes no memory.
+    pub fn empty() -> Self {
+        let (form, is_inverse) = (Form::Operator(Operator::default()), false);
+        Self {
+            solid: Solid { form, is_inverse },
+            outline: Outline::default(),
+            bounds: Aabb::default(),
+        }
+    }
+
     /// The shape must be valid.
     pub fn new(shape: &Shape) -> Result<Self> {
         let (solid, pieces) = build(shape, true)?;
@@ -73,8 +83,15 @@ impl Boundary {
 
     /// The distance to the boundary, negative inside. It is infinite if there is no boundary.
     pub fn distance(&self, point: DVec2) -> f64 {
-        if matches!(self.solid.form, Form::Box(_) | Form::HalfPlane(_)) {
-            return self.solid.field(point, 0.0, f64::INFINITY).value;
+        // A cut that took nothing leaves an operator around the solid, which must change no digit.
+        let mut solid = &self.solid;
+        while let (Form::Operator(operator), false) = (&solid.form, solid.is_inverse)
+            && let [only] = &operator.operands[..]
+        {
+            solid = only;
+        }
+        if matches!(solid.form, Form::Box(_) | Form::HalfPlane(_)) {
+            return solid.field(point, 0.0, f64::INFINITY).value;
         }
         let distance = self.outline.distance(point, f64::INFINITY);
         let clearance = if distance.is_finite() {

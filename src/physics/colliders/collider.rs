@@ -74,6 +74,8 @@ pub(crate) struct Collider {
     pub(crate) handle: ColliderHandle,
     pub(crate) shape: Shape,
     pub(in crate::physics) boundary: Boundary,
+    /// How many of the last terms of its shape were carved out after its boundary was built.
+    pub(super) cuts: u32,
     /// Changes whenever it moves or is reshaped.
     pub(crate) revision: u32,
     pub(in crate::physics) options: ColliderOptions,
@@ -97,10 +99,20 @@ impl Collider {
         shape: Shape,
         options: ColliderOptions,
     ) -> Result<Self> {
-        let rest = Pose::new(options.position, options.angle);
         Ok(Self {
             handle,
             boundary: Boundary::new(&shape)?,
+            ..Self::unbuilt(shape, options)
+        })
+    }
+
+    /// One that still needs its handle and its boundary.
+    pub(super) fn unbuilt(shape: Shape, options: ColliderOptions) -> Self {
+        let rest = Pose::new(options.position, options.angle);
+        Self {
+            handle: ColliderHandle::BOUNDS,
+            boundary: Boundary::empty(),
+            cuts: 0,
             shape,
             revision: 0,
             options,
@@ -111,7 +123,7 @@ impl Collider {
             spin: 0.0,
             target: None,
             indexed_at: None,
-        })
+        }
     }
 
     /// The signed distance from a point of the world.
@@ -152,7 +164,7 @@ impl Collider {
     }
 
     pub(super) fn reshape(&mut self, shape: Shape) -> Result<()> {
-        (self.boundary, self.shape) = (Boundary::new(&shape)?, shape);
+        (self.boundary, self.shape, self.cuts) = (Boundary::new(&shape)?, shape, 0);
         self.indexed_at = None;
         self.revision = self.revision.wrapping_add(1);
         Ok(())
@@ -174,6 +186,7 @@ impl Collider {
             return Ok(false);
         }
         shapes.push(cut);
+        self.cuts += 1;
         if !fresh.is_empty() {
             let whole = std::mem::replace(&mut self.shape, Shape::Polygon { points: Vec::new() });
             fresh.insert(0, whole);

@@ -15,7 +15,8 @@ pub(super) struct ColliderIndex {
     places: Vec<u32>,
     /// How many colliders that stood still have been put in `changed`, over all ticks.
     debt: usize,
-    /// A box around all that either tree holds.
+    /// A box around everywhere that the colliders go. It decides which bodies the solver watches,
+    /// so stale entries, which a snapshot does not keep, must not count.
     pub covered: Aabb,
 }
 
@@ -38,17 +39,20 @@ impl ColliderIndex {
             self.debt = 0;
         }
         self.places.clear();
+        let mut standing = Aabb::NOTHING;
         for (place, collider) in (0..).zip(&mut *colliders) {
             if collider.is_moving() || collider.indexed_at != Some(place) {
                 collider.indexed_at = None;
                 memory::push(&mut self.places, place)?;
+            } else {
+                standing = standing.union(&collider.bounds());
             }
         }
         self.changed.reserve(self.places.len())?;
         self.changed.clear();
         let swept = |&place: &u32| colliders[place as usize].swept_bounds(seconds);
         self.changed.extend(&mut self.places.iter().map(swept));
-        self.covered = self.standing.bounds().union(&self.changed.bounds());
+        self.covered = standing.union(&self.changed.bounds());
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 mod collider;
 mod index;
+mod snapshot;
 
 pub(crate) use collider::Collider;
 pub use collider::{ColliderHandle, ColliderOptions};
@@ -269,6 +270,8 @@ impl World {
         cut.validate()?;
         let collider = self.colliders.list.get_mut(collider.0)?;
         cut.localize(collider.options.position, collider.options.angle);
+        // Moving it may have taken it out of range, and a snapshot must be able to hold it.
+        cut.validate()?;
         collider.carve(cut)
     }
 

@@ -37,6 +37,18 @@ impl Blocks {
         Ok(())
     }
 
+    /// Makes the batches that the blocks held when they stored a tick's contacts, after a restore.
+    pub fn repack(&mut self, bodies: &Bodies, cache: &ContactCache) -> Result<()> {
+        self.reset(bodies, true)?;
+        for block in &mut self.list {
+            let inner = cache.block(block.number).inner();
+            block.rows.refill(inner.0, block.layout)?;
+            block.batches.reset(block.layout)?;
+            block.batches.pack(inner, &bodies.materials)?;
+        }
+        Ok(())
+    }
+
     /// Runs `work` on every block, across the threads, and adds the time that it took to `times`.
     pub fn each(
         &mut self,

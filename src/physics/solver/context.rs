@@ -107,7 +107,8 @@ impl Disc {
 }
 
 /// Whether a contact touched at any time in a tick, and in its latest substep.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Touching(u8);
 
 impl Touching {

@@ -38,6 +38,7 @@ mod lanes;
 pub(super) mod observer;
 mod pace;
 mod restitution;
+mod snapshot;
 mod statics;
 mod timing;
 

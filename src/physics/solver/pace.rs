@@ -4,6 +4,8 @@
 //! on the substep's length. If that length changed from tick to tick, it would pump a stack or a rope
 //! as one pumps a swing. So an unusually long or short tick changes the number of substeps instead.
 
+use crate::physics::{Reader, Writer};
+
 /// The weight of one tick in the usual length. It counts as at most `MAX_JUMP` usual ticks.
 const WEIGHT: f32 = 0.05;
 const MAX_JUMP: f32 = 4.0;
@@ -34,6 +36,21 @@ impl Pace {
             factor = factor.max(seconds / LONGEST_JOINTED_TICK);
         }
         ((usual as f32 * factor + 0.5) as u32).clamp(1, MAX_SUBSTEPS)
+    }
+
+    pub fn save(&self, out: &mut Writer) {
+        let Self {
+            usual_tick,
+            last_substep,
+            is_fixed: _,
+        } = *self;
+        out.put([usual_tick.unwrap_or(0.0), last_substep]);
+    }
+
+    pub fn load(&mut self, input: &mut Reader) {
+        let [usual_tick, last_substep]: [f32; 2] = input.get();
+        (self.usual_tick, self.last_substep) =
+            ((usual_tick > 0.0).then_some(usual_tick), last_substep);
     }
 
     pub fn record(&mut self, seconds: f32, substep: f32) {

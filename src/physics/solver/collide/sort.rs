@@ -114,6 +114,24 @@ impl PairRows {
         Ok(())
     }
 
+    /// Becomes what it was after the `sort` that gave these pairs.
+    pub fn refill(&mut self, pairs: &[Pair], layout: Layout) -> Result<()> {
+        let Self {
+            keys,
+            longest,
+            new_keys,
+        } = self;
+        memory::reserve_ample(new_keys, pairs.len() / NEW_SHARE)?;
+        memory::resize_ample(keys, pairs.len() + 2 * LONGEST_ROW + 4, i32::MAX)?;
+        let (mut last_owner, mut row) = (u32::MAX, 0);
+        for (key, &[owner, other]) in keys[LONGEST_ROW..].iter_mut().zip(pairs) {
+            *key = ((owner - layout.first) << SLOT_BITS | other) as i32 ^ i32::MIN;
+            (last_owner, row) = (owner, 1 + row * usize::from(owner == last_owner));
+            *longest = row.max(*longest);
+        }
+        Ok(())
+    }
+
     /// The keys that the rows lack, unless so much has changed that it is time to sort them anew.
     #[inline(never)]
     pub fn new_keys<'a>(

@@ -10,6 +10,7 @@ use crate::{
         context::Touching,
         statics::Statics,
     },
+    physics::{Reader, Writer},
 };
 use std::ops::Range;
 
@@ -137,6 +138,50 @@ impl BlockContacts {
         ];
         let place = sections.into_iter().find_map(search)?;
         Some((&self.pairs[place..], &self.cached[place..]))
+    }
+}
+
+/// Snapshots.
+impl BlockContacts {
+    pub fn save(&self, out: &mut Writer) {
+        let Self {
+            pairs,
+            cached,
+            statics,
+            is_loaded,
+            starts: _,
+        } = self;
+        out.list(pairs);
+        out.column(cached);
+        out.count(self.inner_len());
+        out.flag(*is_loaded);
+        statics.save(out);
+    }
+
+    pub fn load(&mut self, input: &mut Reader, whole: Layout, layout: Layout) -> Result<()> {
+        input.list(&mut self.pairs)?;
+        input.column(&mut self.cached, self.pairs.len())?;
+        let inner = input.word() as usize;
+        self.is_loaded = input.flag();
+        memory::resize_ample(&mut self.starts, layout.len as usize + 1, 0)?;
+        let (mut is_valid, mut last) = (inner <= self.pairs.len(), 0);
+        for (place, pair @ &[owner, other]) in self.pairs.iter().enumerate() {
+            let row = owner.wrapping_sub(layout.first);
+            is_valid &= (row < layout.len) & (other < owner);
+            if is_valid && place < inner {
+                is_valid =
+                    (last < pair_rank(pair)) & ((other < whole.first) | (other >= layout.first));
+                (self.starts[row as usize + 1], last) = (place as u32 + 1, pair_rank(pair));
+            }
+        }
+        input.require(is_valid)?;
+        // An empty row ends where the one before it does.
+        let mut end = 0;
+        for start in &mut self.starts {
+            end = end.max(*start);
+            *start = end;
+        }
+        self.statics.load(input, layout)
     }
 }
 

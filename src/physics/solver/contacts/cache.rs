@@ -5,8 +5,13 @@ use super::block_contacts::{BlockContacts, is_same};
 use crate::{
     BodyHandle, Pair, Result, Vec2, memory,
     physics::{
+        Reader, Writer,
         bodies::Bodies,
-        solver::{body_state::BLOCK, context::Touching, statics::Manifold},
+        solver::{
+            body_state::{BLOCK, Layout},
+            context::Touching,
+            statics::Manifold,
+        },
     },
 };
 
@@ -123,5 +128,52 @@ impl ContactCache {
                 visit([self.handles[slot as usize].0, collider.0], touching)
             })
         })
+    }
+}
+
+/// Snapshots.
+impl ContactCache {
+    pub fn save(&self, out: &mut Writer) {
+        let Self {
+            blocks,
+            late,
+            handles,
+            pinned,
+            revision: _,
+        } = self;
+        out.list(handles);
+        out.put(*pinned);
+        blocks.iter().for_each(|block| block.save(out));
+        out.count(late.len());
+        for &(pair, touching) in late {
+            out.put(pair);
+            out.put(touching);
+        }
+    }
+
+    pub fn load(&mut self, input: &mut Reader) -> Result<()> {
+        input.list(&mut self.handles)?;
+        self.pinned = input.word();
+        let (first, slots) = (self.pinned, self.handles.len() as u32);
+        input.require(first <= slots)?;
+        let whole = Layout {
+            first,
+            len: slots - first,
+        };
+        for number in 0..(whole.len as usize).div_ceil(BLOCK) {
+            memory::push(&mut self.blocks, BlockContacts::default())?;
+            self.blocks[number].load(input, whole, whole.block(number))?;
+        }
+        for _ in 0..input.count() {
+            let (pair, touching): (Pair, _) = (input.get(), input.get());
+            input.require(pair[0].max(pair[1]) < slots)?;
+            memory::push(&mut self.late, (pair, touching))?;
+        }
+        Ok(())
+    }
+
+    /// Whether its blocks are those that these bodies would have.
+    pub fn fits(&self, bodies: &Bodies) -> bool {
+        (self.handles.len(), self.pinned as usize) == (bodies.solids(), bodies.pinned)
     }
 }

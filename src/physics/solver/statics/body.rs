@@ -76,7 +76,7 @@ impl Candidate {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct StaticBody {
     /// Its index in the block, and its slot.
     pub index: u32,

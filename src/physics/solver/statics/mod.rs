@@ -13,6 +13,7 @@ mod contacts;
 mod manifold;
 mod nearby;
 mod planes;
+mod snapshot;
 mod sweep;
 
 pub(super) use manifold::Manifold;
