@@ -135,6 +135,16 @@ impl HandleTable {
         Ok(true)
     }
 
+    /// Gives out as many waiting handles as fill `handles`, for the places from 0 on.
+    pub(crate) fn insert_waiting(&mut self, handles: &mut [u32]) {
+        let first = self.vacant.len() - handles.len();
+        for ((place, handle), &index) in (0..).zip(handles).zip(self.vacant[first..].iter().rev()) {
+            let slot = &mut self.slots[index as usize];
+            (slot.place, *handle) = (place, slot.handle);
+        }
+        self.vacant.truncate(first);
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         memory::bytes_of(&self.slots) + memory::bytes_of(&self.vacant)
     }

@@ -1,6 +1,36 @@
 //! Growing buffers without aborting: running out of memory is an error like any other.
+//!
+//! Every allocation whose size depends on the caller's data goes through here. Small ones of a fixed
+//! size cannot: a `Box`, an error's message, and what serde and wasm-bindgen need to pass a value. So a
+//! buffer grows only if [`HEADROOM`] bytes stay free for those, and whatever keeps a small allocation
+//! beyond its call begins with [`check_headroom`].
 
 use crate::{Error, ErrorKind, Result};
+
+/// More than any call allocates in small parts, and less than allocators get by a system call of its own.
+const HEADROOM: usize = 96 << 10;
+
+/// Holds the headroom while it lives, so that another allocation cannot take it.
+#[inline(never)]
+fn hold_headroom() -> Result<Vec<u8>> {
+    let mut room = Vec::new();
+    (room.try_reserve_exact(HEADROOM)).map_err(|_| out_of_memory(HEADROOM))?;
+    // An allocation that is never used would be optimised away.
+    Ok(std::hint::black_box(room))
+}
+
+/// Refuses unless there is room for some small allocations that cannot fail.
+#[inline(never)]
+pub(crate) fn check_headroom() -> Result<()> {
+    hold_headroom().map(drop)
+}
+
+/// The headroom goes back first, since the error needs some of it.
+#[inline(never)]
+fn release(held: Vec<u8>, is_grown: bool, bytes: usize) -> Result<()> {
+    drop(held);
+    is_grown.then_some(()).ok_or_else(|| out_of_memory(bytes))
+}
 
 /// Makes room for `total` items in all. It takes an eighth more, so that sizes which drift from
 /// tick to tick stop allocating.
@@ -15,9 +45,10 @@ pub(crate) fn reserve<T>(buffer: &mut Vec<T>, total: usize) -> Result<()> {
 #[cold]
 #[inline(never)]
 fn grow<T>(buffer: &mut Vec<T>, total: usize) -> Result<()> {
-    buffer
-        .try_reserve_exact(total.saturating_add(total / 8 + 16) - buffer.len())
-        .map_err(|_| out_of_memory(total.saturating_mul(size_of::<T>())))
+    let more = total.saturating_add(total / 8 + 16) - buffer.len();
+    let held = hold_headroom()?;
+    let is_grown = buffer.try_reserve_exact(more).is_ok();
+    release(held, is_grown, total.saturating_mul(size_of::<T>()))
 }
 
 /// Sets the length. Items already there keep their values; new ones are `fill`.
@@ -55,11 +86,23 @@ pub(crate) fn scratch<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> Re
 #[inline]
 pub(crate) fn push<T>(buffer: &mut Vec<T>, item: T) -> Result<()> {
     if buffer.len() == buffer.capacity() {
-        let bytes = bytes_of(buffer).saturating_mul(2);
-        buffer.try_reserve(1).map_err(|_| out_of_memory(bytes))?;
+        double(buffer)?;
     }
     buffer.push(item);
     Ok(())
+}
+
+#[cold]
+#[inline(never)]
+fn double<T>(buffer: &mut Vec<T>) -> Result<()> {
+    let held = hold_headroom()?;
+    let is_grown = buffer.try_reserve(1).is_ok();
+    release(held, is_grown, bytes_of(buffer).saturating_mul(2))
+}
+
+/// Boxes a small value.
+pub(crate) fn boxed<T>(value: T) -> Result<Box<T>> {
+    check_headroom().map(|()| Box::new(value))
 }
 
 /// Like [`reserve`], but it takes half as many again. It is for the buffers of one block of the

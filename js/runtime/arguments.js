@@ -40,7 +40,8 @@ export function flag(name, value) {
 
 /** @param {unknown} value */
 export function sceneName(value) {
-  if (typeof value === 'string') return value;
+  // A long string could use up the wasm's memory before it is refused.
+  if (typeof value === 'string') return value.slice(0, 64);
   throw mismatch('scene', value, 'a name from scenes()');
 }
 

@@ -83,6 +83,7 @@ impl BroadPhase {
     /// An empty broad phase. Refuses options that are out of range.
     pub fn new(options: BroadPhaseOptions) -> Result<Self> {
         options.check()?;
+        crate::memory::check_headroom()?;
         Ok(Self {
             options,
             ..Self::default()

@@ -1,7 +1,7 @@
 //! Fits a scene's colliders to new options. They keep their handles, and what was cut out of them.
 
 use super::state::SceneState;
-use crate::{ColliderHandle, Result, Shape, World};
+use crate::{ColliderHandle, Result, Shape, World, memory};
 
 /// Updates the colliders of the scene's definition, in all that the caller has not changed.
 pub(super) fn update_own(
@@ -22,8 +22,8 @@ pub(super) fn update_own(
             continue;
         };
         if let Some(cuts) = shape.terms().strip_prefix(old_shape.terms()) {
-            let cuts = cuts.iter().map(|cut| scaled(cut, stretch.y));
-            world.set_carved_shape(handle, cuts.fold(new_shape, subtract))?;
+            let carve = |shape, cut| subtract(shape, scaled(cut, stretch.y)?);
+            world.set_carved_shape(handle, cuts.iter().try_fold(new_shape, carve)?)?;
         }
         options.position *= stretch;
         if options.spin == old_options.spin {
@@ -50,14 +50,14 @@ pub(super) fn update_placed(
             continue;
         };
         options.position *= stretch;
-        world.set_carved_shape(handle, scaled(shape, stretch.y))?;
+        world.set_carved_shape(handle, scaled(shape, stretch.y)?)?;
         world.set_collider(handle, &options)?;
     }
     Ok(())
 }
 
 /// `shape` without `cut`. Repeated cuts share one subtraction, so that they do not nest.
-fn subtract(shape: Shape, cut: Shape) -> Shape {
+fn subtract(shape: Shape, cut: Shape) -> Result<Shape> {
     let mut shapes = match shape {
         Shape::Subtraction {
             shapes,
@@ -65,49 +65,65 @@ fn subtract(shape: Shape, cut: Shape) -> Shape {
         } => shapes,
         whole => vec![whole],
     };
-    shapes.push(cut);
-    Shape::Subtraction {
+    memory::push(&mut shapes, cut)?;
+    Ok(Shape::Subtraction {
         shapes,
         smooth: 0.0,
-    }
+    })
 }
 
-/// A shape scaled about its origin.
-fn scaled(shape: &Shape, factor: f32) -> Shape {
-    let mut shape = shape.clone();
-    scale(&mut shape, factor);
-    shape
-}
-
-fn scale(shape: &mut Shape, factor: f32) {
-    match shape {
-        Shape::Circle { center, radius } => {
-            *center *= factor;
-            *radius *= factor;
+/// A copy of a shape, scaled about its origin.
+fn scaled(shape: &Shape, factor: f32) -> Result<Shape> {
+    let all = |shapes: &[Shape]| {
+        let mut copies = Vec::new();
+        for shape in shapes {
+            memory::push(&mut copies, scaled(shape, factor)?)?;
         }
+        Result::Ok(copies)
+    };
+    Ok(match *shape {
+        Shape::Circle { center, radius } => Shape::Circle {
+            center: center * factor,
+            radius: radius * factor,
+        },
         Shape::Box {
             center,
             half_size,
+            angle,
             rounding,
-            ..
-        } => {
-            *center *= factor;
-            *half_size *= factor;
-            *rounding *= factor;
+        } => Shape::Box {
+            center: center * factor,
+            half_size: half_size * factor,
+            angle,
+            rounding: rounding * factor,
+        },
+        Shape::Capsule { from, to, radius } => Shape::Capsule {
+            from: from * factor,
+            to: to * factor,
+            radius: radius * factor,
+        },
+        Shape::HalfPlane { point, normal } => Shape::HalfPlane {
+            point: point * factor,
+            normal,
+        },
+        Shape::Polygon { points: ref own } => {
+            let mut points = Vec::new();
+            memory::copy(&mut points, own)?;
+            points.iter_mut().for_each(|point| *point *= factor);
+            Shape::Polygon { points }
         }
-        Shape::Capsule { from, to, radius } => {
-            *from *= factor;
-            *to *= factor;
-            *radius *= factor;
-        }
-        Shape::HalfPlane { point, .. } => *point *= factor,
-        Shape::Polygon { points } => points.iter_mut().for_each(|point| *point *= factor),
-        Shape::Union { shapes, smooth }
-        | Shape::Intersection { shapes, smooth }
-        | Shape::Subtraction { shapes, smooth } => {
-            shapes.iter_mut().for_each(|shape| scale(shape, factor));
-            *smooth *= factor;
-        }
-        Shape::Inverse(shape) => scale(shape, factor),
-    }
+        Shape::Union { ref shapes, smooth } => Shape::Union {
+            shapes: all(shapes)?,
+            smooth: smooth * factor,
+        },
+        Shape::Intersection { ref shapes, smooth } => Shape::Intersection {
+            shapes: all(shapes)?,
+            smooth: smooth * factor,
+        },
+        Shape::Subtraction { ref shapes, smooth } => Shape::Subtraction {
+            shapes: all(shapes)?,
+            smooth: smooth * factor,
+        },
+        Shape::Inverse(ref shape) => Shape::Inverse(memory::boxed(scaled(shape, factor)?)?),
+    })
 }

@@ -5,7 +5,7 @@
 use super::to_js::{Key, to_untyped_js};
 use crate::options::unknown_name;
 use crate::{Error, OptionValue, Options, Result, Vec2};
-use js_sys::{Array, Object, Reflect};
+use js_sys::{Array, JsString, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -16,6 +16,16 @@ extern "C" {
 
 fn get(object: &JsValue, name: &'static str) -> std::result::Result<JsValue, JsValue> {
     Reflect::get(object, &to_untyped_js(&Key(name)))
+}
+
+/// Longer than any name. More of a string is not read, since copying it into wasm cannot fail safely.
+const MAX_NAME: u32 = 64;
+/// More than any object has. Those after them are not read, since some of these will be refused.
+const MAX_FIELDS: usize = 48;
+
+#[inline(never)]
+fn name_of(value: &JsValue) -> Option<String> {
+    Some(value.dyn_ref::<JsString>()?.slice(0, MAX_NAME).into())
 }
 
 /// The error for a value of the wrong type or form.
@@ -32,12 +42,13 @@ pub(crate) fn mismatch(name: &str, value: &JsValue, expected: &str) -> Error {
 }
 
 /// The items of an array or typed array.
-fn items(value: &JsValue) -> Option<impl ExactSizeIterator<Item = JsValue>> {
+fn items(value: &JsValue) -> Option<impl ExactSizeIterator<Item = JsValue> + use<>> {
     if !Array::is_array(value) && !js_sys::ArrayBuffer::is_view(value) {
         return None;
     }
     let length = get(value, "length").ok()?.as_f64()? as u32;
-    let item = |index| Reflect::get_u32(value, index).unwrap_or(JsValue::UNDEFINED);
+    let value = value.clone();
+    let item = move |index| Reflect::get_u32(&value, index).unwrap_or(JsValue::UNDEFINED);
     Some((0..length).map(item))
 }
 
@@ -53,7 +64,7 @@ fn to_option_value(value: &JsValue) -> Option<OptionValue> {
     };
     (value.as_f64().map(OptionValue::Number))
         .or_else(|| value.as_bool().map(OptionValue::Flag))
-        .or_else(|| value.as_string().map(OptionValue::Name))
+        .or_else(|| name_of(value).map(OptionValue::Name))
         .or_else(|| numbers().map(OptionValue::Numbers))
 }
 
@@ -96,7 +107,7 @@ impl FromJs for u32 {
 
 impl FromJs for String {
     fn from_js(name: &str, value: &JsValue) -> Result<Self> {
-        (value.as_string()).ok_or_else(|| mismatch(name, value, "a string"))
+        name_of(value).ok_or_else(|| mismatch(name, value, "a string"))
     }
 }
 
@@ -145,8 +156,8 @@ impl<'a> Fields<'a> {
         }
         for key in Reflect::own_keys(object).map_err(|_| wrong())? {
             let value = Reflect::get(object, &key).map_err(|_| wrong())?;
-            if !value.is_undefined() {
-                (fields.unread).extend(key.as_string().map(|name| (name, value)));
+            if !value.is_undefined() && fields.unread.len() < MAX_FIELDS {
+                (fields.unread).extend(name_of(&key).map(|name| (name, value)));
             }
         }
         Ok(fields)
@@ -178,12 +189,16 @@ impl<'a> Fields<'a> {
         Ok(self.optional(name)?.unwrap_or_default())
     }
 
-    /// A required array of at most `limit` items.
-    pub(crate) fn array(&mut self, name: &'static str, limit: usize) -> Result<Vec<JsValue>> {
+    /// The items of a required array of at most `limit`.
+    pub(crate) fn array(
+        &mut self,
+        name: &'static str,
+        limit: usize,
+    ) -> Result<impl Iterator<Item = JsValue> + use<>> {
         let value: JsValue = self.required(name)?;
         let items = items(&value).ok_or_else(|| mismatch(name, &value, "an array"))?;
         match items.len() {
-            count if count <= limit => Ok(items.collect()),
+            count if count <= limit => Ok(items),
             count => Err(Error::limit(format!(
                 "{count} {name} pass the limit of {limit}; use fewer"
             ))),

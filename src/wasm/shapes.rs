@@ -4,7 +4,7 @@ use super::from_js::{Fields, FromJs, mismatch};
 use super::to_js::{set_field, to_untyped_js};
 use crate::options::unknown_name;
 use crate::{
-    Anchor, BodyHandle, Error, Force, MAX_SHAPE_DEPTH, MAX_SHAPE_PARTS, Result, Shape, Vec2,
+    Anchor, BodyHandle, Error, Force, MAX_SHAPE_DEPTH, MAX_SHAPE_PARTS, Result, Shape, Vec2, memory,
 };
 use js_sys::{Array, Object};
 use wasm_bindgen::prelude::*;
@@ -61,6 +61,8 @@ fn read_shape(value: &JsValue, depth: usize, parts: &mut usize) -> Result<Shape>
             "the shape passes the limit of {MAX_SHAPE_DEPTH} levels or {MAX_SHAPE_PARTS} parts; split it into several colliders"
         )));
     }
+    // The fields of every level are held at once.
+    memory::check_headroom()?;
     let mut fields = Fields::of("shape", value)?;
     let kind: String = fields.required("type")?;
     let shape = match kind.as_str() {
@@ -84,16 +86,19 @@ fn read_shape(value: &JsValue, depth: usize, parts: &mut usize) -> Result<Shape>
             normal: fields.required("normal")?,
         },
         "polygon" => {
-            let points = fields.array("points", MAX_SHAPE_PARTS)?;
+            let mut points = Vec::new();
+            for point in fields.array("points", MAX_SHAPE_PARTS)? {
+                memory::push(&mut points, Vec2::from_js("a point", &point)?)?;
+            }
             *parts += points.len();
-            let points = points.iter().map(|point| Vec2::from_js("a point", point));
-            let points = points.collect::<Result<_>>()?;
             Shape::Polygon { points }
         }
         "union" | "intersection" | "subtraction" => {
-            let shapes = fields.array("shapes", MAX_SHAPE_PARTS)?;
-            let shapes = shapes.iter().map(|part| read_shape(part, depth + 1, parts));
-            let (shapes, smooth) = (shapes.collect::<Result<_>>()?, fields.or_default("smooth")?);
+            let mut shapes = Vec::new();
+            for part in fields.array("shapes", MAX_SHAPE_PARTS)? {
+                memory::push(&mut shapes, read_shape(&part, depth + 1, parts)?)?;
+            }
+            let smooth = fields.or_default("smooth")?;
             match kind.as_str() {
                 "union" => Shape::Union { shapes, smooth },
                 "intersection" => Shape::Intersection { shapes, smooth },
@@ -102,7 +107,7 @@ fn read_shape(value: &JsValue, depth: usize, parts: &mut usize) -> Result<Shape>
         }
         "inverse" => {
             let inner = read_shape(&fields.required("shape")?, depth + 1, parts)?;
-            Shape::Inverse(Box::new(inner))
+            Shape::Inverse(memory::boxed(inner)?)
         }
         _ => {
             return Err(unknown_name(

@@ -170,7 +170,7 @@ impl Player {
     }
 
     /// Returns a number that the call gave, if any. Calls on things that are gone are refused.
-    fn edit(&mut self, world: &mut World) -> Result<u32> {
+    pub fn edit(&mut self, world: &mut World) -> Result<u32> {
         let (body, unit) = (self.pick(world.handles()), self.unit);
         let (collider, constraint) = (self.pick(world.colliders()), self.pick(world.constraints()));
         let force = self.pick(self.forces.clone().into_iter());

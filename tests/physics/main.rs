@@ -1,6 +1,7 @@
 //! The World and its scenes, through the public API.
 
 mod allocation;
+mod allocator;
 mod bodies;
 mod boundaries;
 mod colliders;
@@ -14,12 +15,14 @@ mod extremes;
 mod hostile;
 mod joint_energy;
 mod laws;
+mod out_of_memory;
 mod piles;
 mod queries;
 mod rollback;
 mod scene_options;
 mod scenes;
 mod shapes;
+mod snapshots;
 mod speed;
 mod support;
 mod surfaces;

@@ -2,13 +2,13 @@
 
 use super::{Reader, Writer, or_nan, unless_nan};
 use crate::{
-    BodyHandle, BodyOptions, Group, Result, Vec2, memory,
+    BodyOptions, Group, Result, Vec2, memory,
     physics::{
         bodies::{Bodies, Material, NO_SLOT},
         limits::{MAX_MAGNITUDE, MIN_RADIUS},
     },
 };
-use bytemuck::{Pod, Zeroable, cast_slice};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 const PINNED: u32 = 1;
 const SENSOR: u32 = 2;
@@ -33,10 +33,10 @@ impl Bodies {
             velocities,
             radii,
             table,
-            // Saved in runs, and as `in_order`.
+            added,
+            // Saved in runs.
             materials: _,
             groups: _,
-            added: _,
             // A cache.
             last_slots: _,
             // Only the page reads it.
@@ -53,7 +53,10 @@ impl Bodies {
             pinned_revision: _,
         } = self;
         out.handles(table, cast_slice(handles));
-        out.words(self.len(), self.in_order().map(|slot| slot as u32));
+        out.words(
+            self.len(),
+            added.iter().filter_map(|body| table.get(body.0)),
+        );
         out.column(positions);
         out.column(velocities);
         out.column(radii);
@@ -103,9 +106,8 @@ impl Bodies {
         // Until the caches are read, `last_slots` marks the slots that the order has listed.
         input.column(&mut self.added, count)?;
         memory::resize(&mut self.last_slots, count, 0)?;
-        for slot in 0..count as u32 {
-            self.handles.push(BodyHandle(self.table.insert(slot)?));
-        }
+        memory::copy(&mut self.handles, &self.added)?;
+        self.table.insert_waiting(cast_slice_mut(&mut self.handles));
         for added in &mut self.added {
             let slot = added.0 as usize;
             if self.last_slots.get(slot) != Some(&0) {

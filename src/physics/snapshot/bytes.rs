@@ -1,7 +1,7 @@
 //! Writing and reading plain data, with no padding. A list is its length as a `u32`, then its items.
 
 use crate::{Error, Result, memory};
-use bytemuck::{Pod, bytes_of, bytes_of_mut, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, bytes_of, bytes_of_mut, cast_slice};
 
 const _: () = assert!(
     cfg!(target_endian = "little"),
@@ -147,8 +147,16 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     pub fn column<T: Pod>(&mut self, items: &mut Vec<T>, count: usize) -> Result<()> {
         self.require(count <= self.rest.len() / size_of::<T>())?;
-        memory::resize(items, count, T::zeroed())?;
-        self.fill(cast_slice_mut(items));
+        items.clear();
+        memory::reserve(items, count)?;
+        let bytes;
+        (bytes, self.rest) = self.rest.split_at(count * size_of::<T>());
+        // SAFETY: there is room for `count` items, whose bytes are all written, and any bytes are a
+        // `Pod`. Zeroing them first made a restore a sixth slower.
+        unsafe {
+            (items.as_mut_ptr().cast::<u8>()).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+            items.set_len(count);
+        }
         Ok(())
     }
 

@@ -2,12 +2,14 @@
 
 use super::{Reader, Writer};
 use crate::{Error, Result};
-use bytemuck::{Pod, Zeroable, pod_read_unaligned};
+use bytemuck::{Pod, Zeroable, cast, cast_ref};
 use wide::u32x4;
 
 const MAGIC: [u8; 8] = *b"NEARMISS";
 /// The version of the state. A new one must go on reading all those before it.
 const VERSION: u32 = 1;
+/// Odd, so that multiplying by it loses nothing.
+const FACTOR: u32 = 0x9e37_79b1;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -70,19 +72,23 @@ pub(super) fn open(bytes: &[u8]) -> Result<Reader<'_>> {
 /// Sixteen running hashes, each of every sixteenth word, so that it is about as fast as a copy. Each
 /// step can be undone, so a change within one word always shows.
 fn checksum(bytes: &[u8]) -> u32 {
-    const FACTOR: u32 = 0x9e37_79b1;
-    let (blocks, rest) = bytes.as_chunks::<64>();
+    let (blocks, rest) = bytes.as_chunks();
     let mut last = [0; 64];
     last[..rest.len()].copy_from_slice(rest);
-    let mut lanes = [u32x4::ONE; 4];
-    for block in blocks.iter().chain([&last]) {
-        let words: [u32x4; 4] = pod_read_unaligned(block);
-        for (lane, words) in lanes.iter_mut().zip(words) {
-            *lane = (*lane ^ (*lane >> 15_u32) ^ words) * u32x4::splat(FACTOR);
-        }
-    }
-    let lanes: [u32; 16] = bytemuck::cast(lanes);
+    let lanes: [u32; 16] = cast(mix(mix([u32x4::ONE; 4], blocks), &[last]));
     (lanes.iter()).fold(1, |all, lane| {
         (all ^ (all >> 15) ^ lane).wrapping_mul(FACTOR)
     })
+}
+
+#[inline(never)]
+fn mix([mut a, mut b, mut c, mut d]: [u32x4; 4], blocks: &[[u8; 64]]) -> [u32x4; 4] {
+    for block in blocks {
+        let words: &[[u8; 16]; 4] = cast_ref(block);
+        let step = |hash: u32x4, quarter: usize| {
+            (hash ^ (hash >> 15_u32) ^ cast::<_, u32x4>(words[quarter])) * u32x4::splat(FACTOR)
+        };
+        (a, b, c, d) = (step(a, 0), step(b, 1), step(c, 2), step(d, 3));
+    }
+    [a, b, c, d]
 }

@@ -79,7 +79,7 @@ impl Reader<'_> {
             5 => Shape::Union { shapes, smooth: c },
             6 => Shape::Intersection { shapes, smooth: c },
             7 => Shape::Subtraction { shapes, smooth: c },
-            _ => Shape::Inverse(Box::new(shapes.remove(0))),
+            _ => Shape::Inverse(memory::boxed(shapes.remove(0))?),
         })
     }
 }
