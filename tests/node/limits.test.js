@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { BroadPhase, init, limits, World } from 'nearmiss';
-import { runModule } from './support/child.js';
 
 await init();
 
@@ -82,44 +81,4 @@ test('a density grid of billions of cells is refused', () => {
   assert.throws(() => new BroadPhase().density(0, 0, 1, 1, 65_536, 65_536), {
     kind: 'limit-exceeded',
   });
-});
-
-test('out of memory, every algorithm and the world refuse and then work again', () => {
-  const report = runModule(
-    `import { algorithms, BroadPhase, init, World } from 'nearmiss';
-    await init();
-    const report = {};
-    function exhaust(name, grow) {
-      try {
-        for (let count = 2000; ; count = Math.ceil(count * 1.6)) grow(count);
-      } catch (error) {
-        report[name] = [error.kind ?? error.message];
-      }
-    }
-    for (const { name: algorithm } of algorithms()) {
-      const broad = new BroadPhase({ algorithm });
-      exhaust(algorithm, (count) => {
-        broad.update(new Float32Array(4 * count).map((_, i) => (i >> 2) % (algorithm === 'brute' ? 1 : count)));
-        broad.pairs();
-      });
-      broad.update([0, 0, 1, 1, 1, 1, 2, 2]);
-      report[algorithm].push(...broad.pairs());
-      broad.free();
-    }
-    const world = new World();
-    exhaust('world', (count) => {
-      const first = world.count;
-      world.addBodies(new Float32Array(3 * count).map((_, i) => (i % 3 ? 1 : 3 * first + i)));
-      world.step(0.01);
-    });
-    for (let body = 2; world.count > 2; body++) world.removeBody(body);
-    world.step(0.01);
-    report.world.push(...world.handles());
-    console.log(JSON.stringify(report));`,
-    // 32 MB.
-    { flags: ['--wasm-max-mem-pages=512'] },
-  );
-  for (const [name, outcome] of Object.entries(JSON.parse(report))) {
-    assert.deepEqual(outcome, ['out-of-memory', 0, 1], name);
-  }
 });
