@@ -39,6 +39,7 @@ mod memory;
 mod options;
 mod parallel;
 mod physics;
+mod printed;
 #[cfg(feature = "lab")]
 pub mod render;
 mod scenes;

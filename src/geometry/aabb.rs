@@ -1,4 +1,4 @@
-use crate::{Error, Result, Vec2};
+use crate::{Error, Result, Vec2, printed::Printed};
 use glam::DVec2;
 use wide::f32x4;
 
@@ -129,7 +129,7 @@ impl Aabb {
         } else {
             "has minY > maxY; the order is minX, minY, maxX, maxY"
         };
-        Err(Error::invalid(format!("{edges:?} {fault}")))
+        Err(Error::invalid(format!("{} {fault}", Printed(*self))))
     }
 
     /// With no early exit, so that it vectorises.

@@ -1,5 +1,5 @@
 use super::{Aabb, check_finite};
-use crate::{Error, Result, Vec2};
+use crate::{Error, Result, Vec2, printed::Printed};
 
 /// A disc, laid out as `x, y, radius`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -39,8 +39,8 @@ impl Circle {
             return Ok(());
         }
         Err(Error::invalid(format!(
-            "the radius is {:?}; it must be 0 or more",
-            self.radius
+            "the radius is {}; it must be 0 or more",
+            Printed(self.radius)
         )))
     }
 }

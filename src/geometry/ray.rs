@@ -1,5 +1,5 @@
 use super::{Aabb, check_finite};
-use crate::{Error, Result, Vec2};
+use crate::{Error, Result, Vec2, printed::Printed};
 use glam::DVec2;
 
 /// A half-line or a segment, laid out as `x, y, directionX, directionY, maxDistance`.
@@ -67,8 +67,8 @@ impl Ray {
             return Ok(());
         }
         Err(Error::invalid(format!(
-            "the ray's maxDistance is {:?}; it must be 0 or more",
-            self.max_distance
+            "the ray's maxDistance is {}; it must be 0 or more",
+            Printed(self.max_distance)
         )))
     }
 }

@@ -5,7 +5,7 @@ use super::{
     limits::MAX_TICK,
     solver::{Inputs, Stage, Tick},
 };
-use crate::{Error, Result, broad::Progress, parallel};
+use crate::{Error, Result, broad::Progress, parallel, printed::Printed};
 
 /// A tick shorter than this, in seconds, does nothing, like one of 0.
 const MIN_TICK: f32 = 1e-12;
@@ -29,7 +29,9 @@ impl World {
     pub(crate) fn step_within(&mut self, seconds: f32, budget_ms: f64) -> Result<Progress> {
         if !(0.0..=MAX_TICK).contains(&seconds) {
             return Err(Error::invalid(format!(
-                "the tick's length is {seconds:?}; it must be from 0 to {MAX_TICK} seconds"
+                "the tick's length is {}; it must be from 0 to {} seconds",
+                Printed(seconds),
+                MAX_TICK as u32
             )));
         }
         if seconds < MIN_TICK {

@@ -32,6 +32,8 @@ extern "C" {
 /// `performance.now()`.
 pub(crate) const CLOCK: Clock = Clock::new(|| PERFORMANCE.with(web_sys::Performance::now));
 
+/// The core leaves it out: its release build has no messages for panics.
+#[cfg(feature = "lab")]
 #[wasm_bindgen(start, private)]
 fn start() {
     console_error_panic_hook::set_once();

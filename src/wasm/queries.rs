@@ -2,7 +2,7 @@
 
 use super::buffers::Input;
 use super::to_js::{Uint32s, to_js};
-use crate::{Error, Query, Result, Vec2};
+use crate::{Error, Query, Result, Vec2, printed::Printed};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -13,7 +13,8 @@ pub(super) fn neighbor_count(k: f64) -> Result<usize> {
         return Ok(k as usize);
     }
     Err(Error::invalid(format!(
-        "k is {k:?}; it must be a whole number, 0 or more"
+        "k is {}; it must be a whole number, 0 or more",
+        Printed(k)
     )))
 }
 

@@ -1,7 +1,7 @@
 //! How many boxes reach into each cell of a grid.
 
 use super::Searcher;
-use crate::{Aabb, Error, Result, Vec2, memory};
+use crate::{Aabb, Error, Result, Vec2, memory, printed::Printed};
 use glam::UVec2;
 
 /// The most cells of a density grid.
@@ -51,9 +51,9 @@ impl Searcher<'_> {
 fn check(region: &Aabb, columns: u32, rows: u32) -> Result<()> {
     (region.validate()).map_err(|error| error.about("the region"))?;
     if !region.is_finite() || region.min.cmpeq(region.max).any() {
-        let edges: [f32; 4] = bytemuck::cast(*region);
         return Err(Error::invalid(format!(
-            "the region is {edges:?}; it must be finite, with a width and a height"
+            "the region is {}; it must be finite, with a width and a height",
+            Printed(*region)
         )));
     }
     match u64::from(columns) * u64::from(rows) {
