@@ -3,6 +3,12 @@
 import { number, oneOf, whole } from './runtime/arguments.js';
 import { BOXES } from './runtime/input.js';
 
+/**
+ * Where the runtime has no such symbol, compiled `using` looks for the registered one.
+ * @type {typeof Symbol.dispose}
+ */
+const dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
+
 /** @import { Batch, Numbers, QueryKind } from './types.js' */
 
 /** @type {Record<QueryKind, string[]>} */
@@ -153,7 +159,7 @@ export class Searchable {
   }
 
   /** The same as `free`, for `using`. */
-  [Symbol.dispose]() {
+  [dispose]() {
     this.free();
   }
 }
