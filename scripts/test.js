@@ -92,6 +92,7 @@ await main(async () => {
   const built = names.filter((name) => STAGES[name].needsBuild);
   const others = names.filter((name) => !STAGES[name].needsBuild);
   await installPackages();
+  if (names.includes('install')) await installPackages(join(root, 'tests/install/tools'));
   useToolchain();
   if (built.length > 0) await Promise.all([runAfterBuild(built), runInBackground(others)]);
   else for (const name of others) await runStage(name);

@@ -56,18 +56,22 @@ async function open(source) {
 /**
  * @template {Bindings} T
  * @param {T} bindings
- * @param {WasmSource} source
+ * @param {WasmSource | (() => WasmSource | Promise<WasmSource>)} from a function's failure is reported too
+ * @param {string} [fix] what to tell the user if it fails
  * @returns {Promise<Engine<T>>}
  */
-export async function instantiate(bindings, source) {
+export async function instantiate(bindings, from, fix) {
+  let source;
   try {
+    source = typeof from === 'function' ? await from() : from;
     const { memory } = await bindings.default({ module_or_path: await open(source) });
     const views = new MemoryViews(memory);
     return { bindings, memory, views, input: new Input(bindings, views), threads: 1 };
   } catch (cause) {
-    const from = typeof source === 'string' || source instanceof URL ? ` from ${source}` : '';
+    const place = typeof source === 'string' || source instanceof URL ? ` from ${source}` : '';
     const reason = cause instanceof Error ? cause.message : cause;
-    throw nearmissError(`the wasm could not be loaded${from}: ${reason}`, 'load-failed', cause);
+    const message = `the wasm could not be loaded${place}: ${reason}${fix ? `; ${fix}` : ''}`;
+    throw nearmissError(message, 'load-failed', cause);
   }
 }
 

@@ -37,7 +37,8 @@ function whyNoThreads() {
  * @returns {Promise<unknown>} settles once the worker is about to serve the pool
  */
 function startWorker(job, workers) {
-  const node = typeof Worker === 'undefined' && nodeModule('node:worker_threads');
+  // Bun and Deno have web workers too, but those would keep the process from ending.
+  const node = !globalThis.location && nodeModule('node:worker_threads');
   return new Promise((resolve, reject) => {
     if (node) {
       // Named apart, or bundlers would copy the file as an asset.
@@ -90,8 +91,11 @@ async function load(threads, start = startWorkers) {
   if (reason) throw nearmissError(reason, 'load-failed');
   // Typed loosely, since where this build could not be made a stand-in has its place.
   const glue = /** @type {any} */ (await import('../../dist/threads/nearmiss.js'));
-  const source = new URL('../../dist/threads/nearmiss_bg.wasm', import.meta.url);
-  const loaded = await instantiate(/** @type {LabBindings} */ (glue), source);
+  const loaded = await instantiate(
+    /** @type {LabBindings} */ (glue),
+    () => new URL('../../dist/threads/nearmiss_bg.wasm', import.meta.url),
+    'threads need the files of the package: keep nearmiss out of the bundle, or call init() in place of initThreads()',
+  );
 
   const { module, memory, builder } = await glue.initThreadPool(threads);
   try {

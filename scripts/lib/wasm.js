@@ -22,6 +22,16 @@ const SHARED_MEMORY = [
   ),
 ];
 
+/**
+ * Inlines a function without `#[inline]` only if it is tiny or has one caller. That takes 15 KB off
+ * the gzipped core.
+ */
+const INLINE_LESS = [
+  'inline-threshold=40',
+  'inlinecold-threshold=0',
+  'inline-cold-callsite-threshold=0',
+];
+
 const VARIANTS = {
   core: { features: 'wasm', flags: [SIMD] },
   lab: { features: 'wasm,lab', flags: [SIMD] },
@@ -136,6 +146,8 @@ async function compile(variant, { quick, background }, output) {
   cargo.push(`--profile=${profile}`, `--target=${WASM_TARGET}`, `--target-dir=${target}`);
   // The standard library ships without atomics, and rebuilding it is not yet a stable option.
   if (threads) cargo.push('-Zbuild-std=panic_abort,std');
+  // Given to this crate alone, so that the core and the lab still share their dependencies.
+  if (variant === 'core') cargo.push('--', ...INLINE_LESS.map((arg) => `-Cllvm-args=-${arg}`));
   const env = {
     CARGO_ENCODED_RUSTFLAGS: [...flags, ...remapped].join('\x1f'),
     ...(threads && { RUSTC_BOOTSTRAP: '1' }),
@@ -147,13 +159,29 @@ async function compile(variant, { quick, background }, output) {
   ]);
 
   const compiled = join(target, WASM_TARGET, profile, 'nearmiss.wasm');
-  await run([bindgen, compiled, output, ...(quick ? ['--keep-names'] : [])], { background });
+  const bindgenFlags = quick ? ['--keep-names'] : variant === 'core' ? ['--strip-panics'] : [];
+  await run([bindgen, compiled, output, ...bindgenFlags], { background });
   if (variant === 'core') interfacesToAliases(join(output, 'nearmiss.d.ts'));
   if (threads) replacePoolStartup(output);
-  if (quick) return;
-  await packagesInstalled;
-  say(`optimising the ${variant} wasm build`);
-  await run(OPTIMISE, { cwd: output, background });
+  if (!quick) {
+    await packagesInstalled;
+    say(`optimising the ${variant} wasm build`);
+    await run(OPTIMISE, { cwd: output, background });
+  }
+  if (variant === 'core') embed(output);
+}
+
+/**
+ * Writes the wasm as a JS module, which every bundler can carry. Gzipped before it is put in base64,
+ * it costs a download little more than the file itself.
+ * @param {string} output
+ */
+function embed(output) {
+  const gzipped = gzipSync(fs.readFileSync(join(output, 'nearmiss_bg.wasm')), { level: 9 });
+  fs.writeFileSync(
+    join(output, 'embedded.js'),
+    `export default '${gzipped.toString('base64')}';\n`,
+  );
 }
 
 /** @type {Promise<string> | undefined} */

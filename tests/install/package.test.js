@@ -10,21 +10,13 @@ import { root } from '../../scripts/lib/shell.js';
 import { EXPECTED } from '../node/support/boundary.js';
 import { runModule } from '../node/support/child.js';
 import { assertOutput, samplesIn } from '../node/support/samples.js';
+import './bundlers.js';
 import * as pages from './support/pages.js';
 import * as project from './support/project.js';
 
-const { hosted, html, IMPORT_MAP, moduleTag, open, resultOf, viteBuild, viteDev } = pages;
+const { hosted, html, IMPORT_MAP, moduleTag, open, resultOf } = pages;
 const { installInEmptyProject, shell, startServer, temporaryFolder, writeFiles } = project;
 const README_EXAMPLE = samplesIn('README.md').find(({ language }) => language === 'js');
-
-async function fromTarball() {
-  const folder = temporaryFolder();
-  const packed = await shell(root, ['npm', 'pack', '--json', '--pack-destination', folder]);
-  // npm 12 gives an object by package name, and earlier versions give a list.
-  const [{ filename }] = Object.values(JSON.parse(packed));
-  const noRust = project.withFailing('cargo', 'rustc', 'rustup');
-  return installInEmptyProject(join(folder, filename), noRust);
-}
 
 async function fromGit() {
   const repository = temporaryFolder();
@@ -36,23 +28,16 @@ async function fromGit() {
 
 const installed = {};
 
-for (const [source, install] of Object.entries({ tarball: fromTarball, git: fromGit })) {
+for (const [source, install] of Object.entries({ tarball: project.installTarball, git: fromGit })) {
   describe(`installed from ${source}`, () => {
     let folder;
     before(async () => {
       folder = installed[source] = await install();
       writeFiles(folder, {
         'main.js': `${README_EXAMPLE.code}\nglobalThis.result = 'finished';`,
-        'index.html': html(moduleTag('/main.js')),
         'plain.html': html(IMPORT_MAP + moduleTag('/main.js')),
       });
     });
-
-    async function runsExample(t, url) {
-      const { page, requests } = await open(t, url);
-      assert.equal(await resultOf(page), 'finished');
-      return requests.map((request) => new URL(request).pathname);
-    }
 
     test("the README's example runs in Node", () => {
       assertOutput(README_EXAMPLE, runModule(README_EXAMPLE.code, { cwd: folder }));
@@ -60,20 +45,10 @@ for (const [source, install] of Object.entries({ tarball: fromTarball, git: from
 
     test('it runs in a plain module page, which loads no page code and no parser', async (t) => {
       const url = await hosted(t, folder, { isolated: false });
-      const requests = await runsExample(t, `${url}plain.html`);
-      assert.ok(requests.some((request) => request.endsWith('dist/core/nearmiss_bg.wasm')));
-      assert.doesNotMatch(requests.join(), /lab|import|threads|pool|site/);
-    });
-
-    test("it runs in Vite's dev server", async (t) => {
-      await runsExample(t, await viteDev(t, folder));
-    });
-
-    test('it runs in a Vite build, which holds one wasm file', async (t) => {
-      const site = await viteBuild(folder);
-      await runsExample(t, await hosted(t, site));
-      const assets = fs.readdirSync(join(site, 'assets'));
-      assert.equal(assets.filter((file) => file.endsWith('.wasm')).length, 1);
+      const { page, requests } = await open(t, `${url}plain.html`);
+      assert.equal(await resultOf(page), 'finished');
+      const paths = requests.map((request) => new URL(request).pathname);
+      assert.doesNotMatch(paths.join(), /lab|import|threads|pool|site|\.wasm/);
     });
 
     test('npx nearmiss serves the running page on loopback, and nothing else', async (t) => {
@@ -123,11 +98,31 @@ describe('the installed package', () => {
     await pages.untilSimulating((await open(t, url)).page);
   });
 
-  test('has types that accept right use and refuse wrong use', async () => {
-    copyIn('tests/install/support/types.ts', 'types.ts');
-    const flags = '--strict --noEmit --target es2022 --module nodenext types.ts'.split(' ');
-    await shell(installed.tarball, [join(root, 'node_modules/.bin/tsc'), ...flags]);
+  test('holds everything that its README and manual link to', () => {
+    const manual = fs.readdirSync(packageFile('docs')).filter((file) => file.endsWith('.md'));
+    const links = ['README.md', ...manual.map((file) => `docs/${file}`)].flatMap((page) =>
+      [...fs.readFileSync(packageFile(page), 'utf8').matchAll(/\]\((?!\w+:)([^)#]+)/g)].map(
+        ([, target]) => join(page, '..', target),
+      ),
+    );
+    assert.ok(links.includes(join('examples/shooter/main.js')));
+    assert.deepEqual(
+      links.filter((path) => !fs.existsSync(packageFile(path))),
+      [],
+    );
   });
+
+  const compilers = {
+    "the project's TypeScript": '.',
+    'the least TypeScript': 'tests/install/tools',
+  };
+  for (const [name, folder] of Object.entries(compilers)) {
+    test(`has types that accept right use and refuse wrong use, in ${name}`, async () => {
+      copyIn('tests/install/support/types.ts', 'types.ts');
+      const flags = '--strict --noEmit --target es2022 --module nodenext types.ts'.split(' ');
+      await shell(installed.tarball, [join(root, folder, 'node_modules/.bin/tsc'), ...flags]);
+    });
+  }
 
   for (const example of ['shooter', 'paddle']) {
     test(`plays the ${example} example`, async (t) => {

@@ -1,14 +1,10 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
 import * as nearmiss from 'nearmiss';
 import { EXPECTED, observeBoundary } from './support/boundary.js';
-import { runModule } from './support/child.js';
 
 const observed = await observeBoundary(nearmiss);
 const { BoxIndex, BroadPhase, World } = nearmiss;
-const CORE = 'dist/core/nearmiss_bg.wasm';
 
 test('results outlive growing memory, and early, refused and late calls do no harm', () => {
   assert.deepEqual(observed, EXPECTED);
@@ -45,24 +41,4 @@ test('freeing returns memory for reuse', () => {
     return new BroadPhase().pairsView().buffer.byteLength;
   };
   assert.equal(memoryAfter(3), memoryAfter(300));
-});
-
-test('a failed load says why, and can be tried again with the wasm from elsewhere', () => {
-  const printed = runModule(`
-    import { algorithms, init } from 'nearmiss';
-    for (const source of ['missing.wasm', new Uint8Array(8)]) {
-      await init(source).catch((error) => console.log(error.kind, error.message));
-    }
-    await init('${CORE}');
-    console.log(algorithms().length);`).split('\n');
-  assert.match(printed[0], /^load-failed the wasm could not be loaded from missing.wasm: ENOENT/);
-  assert.match(printed[1], /^load-failed the wasm could not be loaded: /);
-  assert.equal(printed[2], `${nearmiss.algorithms().length}`);
-});
-
-test('the core wasm is at most 250 KB gzipped, and tells nothing of where it was built', () => {
-  const wasm = readFileSync(new URL(`../../${CORE}`, import.meta.url));
-  const size = gzipSync(wasm).length;
-  assert.ok(size <= 250_000, `it is ${size} bytes`);
-  assert.ok(!wasm.includes('.cargo/registry'));
 });

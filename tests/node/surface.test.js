@@ -29,6 +29,7 @@ function fieldsOf(type) {
 test('each stable entry exports what it means to', async () => {
   const entries = {
     nearmiss: 'BoxIndex BroadPhase World algorithms init limits scenes',
+    'nearmiss/slim': 'BoxIndex BroadPhase World algorithms init limits scenes',
     'nearmiss/import': 'readBoxes',
     'nearmiss/threads': 'initThreads',
   };

@@ -61,4 +61,7 @@ test('a refusal on threads leaves the pool working', () => {
 test('a program that has started threads ends by itself', () => {
   const source = `import { initThreads } from 'nearmiss/threads'; console.log(await initThreads(2));`;
   assert.equal(runModule(source), '2');
+  // As in Bun and Deno, whose web workers cannot be left to run.
+  const webWorkers = 'globalThis.Worker = function () { throw new Error("a web worker"); };';
+  assert.equal(runModule(webWorkers + source), '2');
 });

@@ -1,9 +1,9 @@
 // Writing, serving and opening small pages.
 
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { after } from 'node:test';
 import { chromium } from '@playwright/test';
-import * as vite from 'vite';
 import { serve } from '../../../bin/server.js';
 import { chromiumOptions } from '../../../scripts/lib/browsers.js';
 import { atEnd, temporaryFolder } from './project.js';
@@ -57,17 +57,16 @@ export async function hosted(t, folder, options) {
 
 const viteConfig = (root, config) => ({ root, configFile: false, logLevel: 'error', ...config });
 
-export async function viteDev(t, root, { server: options, ...config } = {}) {
-  const server = await vite.createServer(
-    viteConfig(root, { ...config, server: { ...options, host: '127.0.0.1', port: 0 } }),
-  );
+export async function viteDev(t, vite, root) {
+  const config = { server: { host: '127.0.0.1', port: 0 }, optimizeDeps: { force: true } };
+  const server = await vite.createServer(viteConfig(root, config));
   atEnd(t, () => server.close());
   return (await server.listen()).resolvedUrls.local[0];
 }
 
-/** Builds the index.html of `root`, and returns the folder of the site. */
-export async function viteBuild(root, config) {
-  const outDir = temporaryFolder();
-  await vite.build(viteConfig(root, { ...config, build: { outDir } }));
+/** Builds these pages of `root`, and returns the folder of the site. */
+export async function viteBuild(vite, root, pages) {
+  const [outDir, input] = [temporaryFolder(), pages.map((page) => join(root, page))];
+  await vite.build(viteConfig(root, { build: { outDir, rollupOptions: { input } } }));
   return outDir;
 }

@@ -109,3 +109,13 @@ export async function installInEmptyProject(source, env) {
   await shell(folder, ['npm', 'install', '--prefer-offline', '--no-audit', source], env);
   return folder;
 }
+
+/** The same with the tarball of what is built, and with no Rust. */
+export async function installTarball() {
+  const folder = temporaryFolder();
+  const flags = ['--json', '--ignore-scripts', '--pack-destination', folder];
+  const packed = await shell(root, ['npm', 'pack', ...flags]);
+  // npm 12 gives an object by package name, and earlier versions give a list.
+  const [{ filename }] = Object.values(JSON.parse(packed));
+  return installInEmptyProject(join(folder, filename), withFailing('cargo', 'rustc', 'rustup'));
+}

@@ -3,6 +3,7 @@
 import { algorithms, BoxIndex, BroadPhase, init, scenes, World } from 'nearmiss';
 import type { BroadPhaseOptions, NearmissError, Shape } from 'nearmiss';
 import { readBoxes } from 'nearmiss/import';
+import * as slim from 'nearmiss/slim';
 import { initThreads } from 'nearmiss/threads';
 
 await init();
@@ -24,6 +25,8 @@ const body: number | undefined = world.raycast(0, 0, 1, 0)?.body;
 const kind: NearmissError['kind'] = 'freed';
 console.log(hash, body, kind, world.options().broadPhase.threads + 1);
 
+// @ts-expect-error
+slim.init();
 // @ts-expect-error
 new BroadPhase({ algorithm: 'octree' });
 // @ts-expect-error

@@ -1,0 +1,23 @@
+// The `nearmiss/slim` entry: the library without the wasm inside, for hosts that load it themselves.
+
+import { loadCore } from './runtime/core.js';
+import { nearmissError } from './runtime/errors.js';
+
+export { BoxIndex } from './box-index.js';
+export { BroadPhase } from './broad-phase.js';
+export { algorithms, limits, scenes } from './catalog.js';
+export { World } from './world.js';
+export * from './types.js';
+
+const FIX =
+  'give init this version\'s "nearmiss/nearmiss.wasm", or import init from "nearmiss" and call it with no argument';
+
+/**
+ * Loads the wasm. Await it once before anything else; further calls do nothing.
+ * @param {string | URL | Response | BufferSource | WebAssembly.Module} source `nearmiss/nearmiss.wasm`
+ * @returns {Promise<void>}
+ */
+export async function init(source) {
+  if (source == null) throw nearmissError(`"nearmiss/slim" holds no wasm; ${FIX}`);
+  await loadCore(source, FIX);
+}
