@@ -15,6 +15,9 @@ const LEAF: u32 = 1 << 31;
 /// So few boxes are tested in turn, and need no nodes.
 const FEW: usize = 4;
 
+/// A disc that moves along a ray: where it starts, its unit direction and its radius.
+pub(super) type Sweep = (DVec2, DVec2, f64);
+
 #[derive(Clone, Copy)]
 struct Node {
     /// The children's `min.x`, `min.y`, `max.x` and `max.y`. NaN in an unused lane fails every test.
@@ -225,6 +228,68 @@ impl BoxTree {
                 _ => limit.min(distance(children[lane] ^ LEAF)),
             };
         }
+    }
+
+    /// The least that `distance` gives for any id, or `limit`. It asks only about boxes that a sweep
+    /// enters within the least so far, and mostly about the nearer ones first.
+    pub fn along(
+        &self,
+        sweep: &Sweep,
+        mut limit: f64,
+        distance: &mut dyn FnMut(u32) -> f64,
+    ) -> f64 {
+        for root in &self.roots {
+            limit = self.along_below(root.node, sweep, limit, distance);
+        }
+        for (id, aabb) in (self.indexed as u32..).zip(&self.boxes[self.indexed..]) {
+            if entry(sweep, bytemuck::cast(*aabb)) <= limit {
+                limit = limit.min(distance(id));
+            }
+        }
+        limit
+    }
+
+    fn along_below(
+        &self,
+        node: u32,
+        sweep: &Sweep,
+        mut limit: f64,
+        distance: &mut dyn FnMut(u32) -> f64,
+    ) -> f64 {
+        let Node { edges, children } = &self.nodes[node as usize];
+        let mut entries = f32x4::transpose(*edges).map(|aabb| entry(sweep, aabb.to_array()));
+        loop {
+            let reached = (0..4).filter(|&lane| children[lane] != 0 && entries[lane] <= limit);
+            let Some(lane) = reached.reduce(|a, b| if entries[b] < entries[a] { b } else { a })
+            else {
+                return limit;
+            };
+            entries[lane] = f64::NAN;
+            limit = match children[lane] & LEAF {
+                0 => self.along_below(children[lane], sweep, limit, distance),
+                _ => limit.min(distance(children[lane] ^ LEAF)),
+            };
+        }
+    }
+}
+
+/// How far a sweep goes before it may touch a box, by the slab test. It is NaN for a miss.
+#[inline(never)]
+fn entry(&(from, direction, radius): &Sweep, edges: [f32; 4]) -> f64 {
+    let (mut enter, mut leave) = (0.0, f64::INFINITY);
+    for axis in 0..2 {
+        let [min, max] = [edges[axis], edges[axis + 2]].map(f64::from);
+        // The box of a collider that is moved or turned has been rounded.
+        let margin = radius + 1e-6 * (min.abs() + max.abs()) + 1e-12 * from[axis].abs() + 1e-30;
+        let [a, b] = [min - margin, max + margin].map(|edge| (edge - from[axis]) / direction[axis]);
+        let (near, far) = if a < b { (a, b) } else { (b, a) };
+        enter = if near > enter { near } else { enter };
+        leave = if far < leave { far } else { leave };
+    }
+    if enter <= leave && enter < f64::INFINITY {
+        enter
+    } else {
+        f64::NAN
     }
 }
 

@@ -17,6 +17,7 @@ mod options;
 mod pose;
 mod queries;
 mod registry;
+mod sensors;
 mod shape;
 mod snapshot;
 mod solver;
@@ -27,7 +28,7 @@ mod world;
 pub use body::{Body, BodyHandle, BodyOptions};
 pub use colliders::{ColliderHandle, ColliderOptions};
 pub use constraints::{Anchor, Constraint, ConstraintHandle, ConstraintOptions};
-pub use events::{ColliderContact, Contact, ContactEvents};
+pub use events::{ColliderContact, Contact, ContactDetails, ContactEvents, ContactPhase};
 pub use forces::{Force, ForceHandle};
 pub use limits::{
     MAX_BODIES, MAX_COLLIDERS, MAX_CONSTRAINTS, MAX_FORCES, MAX_SHAPE_DEPTH, MAX_SHAPE_PARTS,

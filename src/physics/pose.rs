@@ -38,6 +38,11 @@ impl Pose {
         DVec2::new(rotation.dot(offset), rotation.perp_dot(offset))
     }
 
+    /// A point of the shape's frame in the world's.
+    pub fn world(&self, point: DVec2) -> DVec2 {
+        self.position.as_dvec2() + self.turn(point)
+    }
+
     /// A vector of the shape's frame in the world's.
     #[inline]
     pub fn turn(&self, vector: DVec2) -> DVec2 {

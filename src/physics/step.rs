@@ -3,6 +3,7 @@
 use super::{
     Anchor, ConstraintHandle, World,
     limits::MAX_TICK,
+    sensors::Solved,
     solver::{Inputs, Stage, Tick},
 };
 use crate::{Error, Result, broad::Progress, parallel, printed::Printed};
@@ -60,7 +61,7 @@ impl World {
     fn finish_tick(&mut self, seconds: f32) -> Result<()> {
         let (started, threads) = (self.clock.now_ms(), self.options.broad_phase.threads);
         let has_joints = !self.joints.items.is_empty();
-        let tick = Tick::new(
+        let mut tick = Tick::new(
             seconds,
             &self.options,
             &self.forces.items,
@@ -68,6 +69,8 @@ impl World {
             &self.solver.pace,
         );
         self.colliders.begin_tick(seconds)?;
+        let has_sensors = self.bodies.sensors > 0 || self.colliders.has_sensors();
+        tick.keeps_paths = has_sensors && !self.is_empty();
         let inputs = Inputs {
             bodies: &self.bodies,
             colliders: &mut self.colliders,
@@ -77,8 +80,19 @@ impl World {
             clock: self.clock,
         };
         self.solver.solve(inputs, &mut self.collision)?;
+        self.sensors.detect(&Solved {
+            bodies: &self.bodies,
+            colliders: &self.colliders,
+            forces: &self.forces.items,
+            solver: &self.solver,
+            tick: &tick,
+            max_pairs: self.options.broad_phase.max_pairs,
+        })?;
+        self.events.last_bodies.reserve(&self.bodies)?;
 
         self.solver.commit(&mut self.bodies, &tick);
+        self.sensors.commit(&mut self.bodies);
+        self.events.last_bodies.store(&self.bodies);
         self.colliders.end_tick(seconds);
         self.commit_joints(&tick)?;
         self.time += f64::from(seconds);

@@ -9,6 +9,7 @@ use super::{
     events::Events,
     queries::QueryIndex,
     registry::Registry,
+    sensors::Sensors,
     solver::{CollisionDetection, Solver, Stage},
 };
 use crate::{BroadPhaseStats, Clock, Result};
@@ -90,6 +91,7 @@ pub struct World {
     pub(super) solver: Solver,
     pub(super) arranger: Arranger,
     pub(super) query_index: QueryIndex,
+    pub(super) sensors: Sensors,
     pub(super) events: Events,
     pub(super) tick_ms: f64,
     pub(super) load: f64,
@@ -112,6 +114,7 @@ impl World {
             solver: Solver::default(),
             arranger: Arranger::default(),
             query_index: QueryIndex::default(),
+            sensors: Sensors::default(),
             events: Events::default(),
             tick_ms: 0.0,
             load: 0.0,

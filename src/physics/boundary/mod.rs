@@ -14,6 +14,7 @@
 //! ```
 
 mod build;
+mod cast;
 mod clip;
 mod combine;
 mod outline;

@@ -4,7 +4,7 @@ use super::piece::Piece;
 use crate::{
     Aabb, Result, memory,
     physics::{
-        box_tree::BoxTree,
+        box_tree::{BoxTree, Sweep},
         limits::{MAX_SHAPE_PIECES, check_count},
     },
 };
@@ -96,6 +96,15 @@ impl Outline {
             piece if is_kept(piece) => visit(id, piece),
             _ => Ok(()),
         })
+    }
+
+    /// Calls `distance` for the pieces along a sweep, as [`BoxTree::along`] does.
+    pub(super) fn along(&self, sweep: &Sweep, limit: f64, distance: &mut dyn FnMut(&Piece) -> f64) {
+        self.tree
+            .along(sweep, limit, &mut |id| match self.piece(id) {
+                piece if is_kept(piece) => distance(piece),
+                _ => f64::INFINITY,
+            });
     }
 
     /// The distance to the nearest piece, or `limit` if that is less.

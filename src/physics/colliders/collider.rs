@@ -156,6 +156,17 @@ impl Collider {
         self.velocity != Vec2::ZERO || self.spin != 0.0
     }
 
+    /// Where it is `seconds` into this tick.
+    pub(in crate::physics) fn pose_at(&self, seconds: f32) -> Pose {
+        if !self.is_moving() {
+            return self.rest;
+        }
+        Pose::new(
+            self.options.position + self.velocity * seconds,
+            self.options.angle + self.spin * seconds,
+        )
+    }
+
     pub(super) fn place(&mut self, position: Vec2, angle: f32) {
         (self.options.position, self.options.angle) = (position, angle);
         self.rest = Pose::new(position, angle);

@@ -10,7 +10,6 @@ pub use collider::{ColliderHandle, ColliderOptions};
 use super::{
     Shape, World,
     limits::{MAX_COLLIDERS, check_signed, check_vector, confine},
-    pose::Pose,
     registry::Registry,
 };
 use crate::{Aabb, Result, Vec2, memory};
@@ -95,6 +94,21 @@ impl Colliders {
             })
     }
 
+    /// Whether any is a sensor in this tick.
+    pub fn has_sensors(&self) -> bool {
+        self.solids < self.list.items.len()
+    }
+
+    /// Like `any`, for the sensors.
+    #[inline]
+    pub fn any_sensor(&self, region: &Aabb, test: &mut dyn FnMut(u32) -> bool) -> bool {
+        let (sensors, first) = (
+            &self.list.items[self.solids..],
+            self.solids as u32 + Self::WALLS,
+        );
+        (self.sensor_index).any(sensors, region, &mut |place| test(first + place))
+    }
+
     #[inline]
     pub fn get(&self, number: u32) -> &Collider {
         match number.checked_sub(Self::WALLS) {
@@ -160,10 +174,7 @@ impl Colliders {
         for &place in &self.moving {
             let collider = &mut self.list.items[place as usize];
             collider.last_pose = collider.pose;
-            collider.pose = Pose::new(
-                collider.options.position + collider.velocity * seconds,
-                collider.options.angle + collider.spin * seconds,
-            );
+            collider.pose = collider.pose_at(seconds);
         }
     }
 

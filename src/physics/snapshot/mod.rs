@@ -57,6 +57,8 @@ impl World {
             ticks,
             collision,
             solver,
+            sensors,
+            events,
             // Saved by the calls below.
             joints: _,
             forces: _,
@@ -65,12 +67,11 @@ impl World {
             clock: _,
             arranger: _,
             query_index: _,
-            events: _,
             tick_ms: _,
             load: _,
         } = self;
         let contacts = (collision.contacts as usize).min(3 * bodies.len());
-        let mut out = frame::begin(2048 + 48 * bodies.len() + 64 * contacts);
+        let mut out = frame::begin(2048 + 64 * bodies.len() + 64 * contacts);
         out.options(options);
         out.options(&options.broad_phase);
         out.put(*time);
@@ -86,6 +87,8 @@ impl World {
         out.column(&bodies.last_slots);
         self.save_joint_caches(&mut out)?;
         solver.save(&mut out, bodies);
+        sensors.save(&mut out);
+        events.last_bodies.save(&mut out);
         frame::seal(out)
     }
 
@@ -134,6 +137,8 @@ impl World {
             input.column(&mut world.bodies.last_slots, world.bodies.handles.len())?;
             world.load_joint_caches(input)?;
             world.solver.load(input, &world.bodies)?;
+            world.sensors.load(input)?;
+            world.events.last_bodies.load(input)?;
             input.finish()?;
         }
         Ok(world)

@@ -33,6 +33,7 @@ impl Blocks {
             (block.number, block.layout) = (number, Layout::whole(bodies).block(number));
             block.joints.clear();
             block.escaped.clear();
+            block.paths.clear();
         }
         Ok(())
     }
@@ -88,6 +89,8 @@ pub(super) struct Block {
     beyond_reach: Vec<u32>,
     tracker: Tracker,
     pub escaped: Vec<Escape>,
+    /// If the tick keeps paths: the shifts of all its bodies after the first substep, then the next…
+    pub paths: Vec<Vec2>,
     times: StageTimes,
 }
 
@@ -202,11 +205,11 @@ impl Block {
         }
         if pass.iteration < tick.contact_iterations {
             if !self.contacts.statics.is_empty() {
-                (self.contacts.statics).solve(motions, context, pass.iteration == 0)?;
+                (self.contacts.statics).solve(motions, context, pass)?;
                 self.times[Stage::Colliders] += watch.lap();
                 observer::after(Stage::Colliders, motions);
             }
-            self.batches.solve(motions, tick, pass.iteration);
+            self.batches.solve(motions, context, pass)?;
             self.times[Stage::Contacts] += watch.lap();
             observer::after(Stage::Contacts, motions);
         }
@@ -235,8 +238,9 @@ impl Block {
         motions.loads.fill(0);
         self.contacts.is_loaded = self
             .batches
-            .store_impulses(&mut self.contacts.cached, motions.loads);
-        self.contacts.statics.count_loads(motions.loads);
+            .store_impulses(&mut self.contacts.cached, motions.loads)?;
+        std::mem::swap(&mut self.contacts.log, &mut self.batches.log);
+        self.contacts.statics.finish(motions.loads)?;
         self.times[Stage::Order] += watch.lap();
         Ok(())
     }
@@ -273,6 +277,14 @@ impl Block {
             self.contacts.statics.sweep(motions, context, to_now)?;
             self.times[Stage::PushOut] += watch.lap();
             observer::after(Stage::PushOut, motions);
+        }
+        if substep > 0 && tick.keeps_paths {
+            let (moved, paths) = (
+                &motions.motions[..self.layout.len as usize],
+                &mut self.paths,
+            );
+            memory::reserve(paths, moved.len() * tick.substeps as usize)?;
+            paths.extend(moved.iter().map(|motion| motion.shift));
         }
         Ok(())
     }

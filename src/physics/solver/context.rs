@@ -28,6 +28,8 @@ pub(crate) struct Tick {
     pub warm_start_scale: f32,
     /// The share of its velocity that a body keeps over the tick while it is held up in a pile.
     pub settling_factor: f32,
+    /// Whether each body's shift is kept after every substep, which sensors need.
+    pub keeps_paths: bool,
 }
 
 impl Tick {
@@ -59,6 +61,7 @@ impl Tick {
             // Capped, or a brief impact in a very short tick would be scaled into a huge force.
             warm_start_scale: (substep / last_substep).min(4.0),
             settling_factor: 1.0 / (1.0 + options.settling * seconds),
+            keeps_paths: false,
         }
     }
 
@@ -72,6 +75,11 @@ impl Tick {
     /// The share of the tick that has passed at the start of a substep.
     pub fn share(&self, substep: u32) -> f32 {
         substep as f32 / self.substeps as f32
+    }
+
+    /// The share of the tick that has passed `time` into a substep.
+    pub fn share_at(&self, substep: u32, time: f32) -> f32 {
+        (self.elapsed(substep) + time) / self.seconds
     }
 
     /// The seconds from the tick's start to that of a substep.

@@ -6,7 +6,7 @@ use super::{
     body_state::{Layout, Motions},
     collide::{CollisionDetection, LatePairs},
     contacts::{CachedContact, ContactCache, ContactSet},
-    context::{Context, Pass, Tick},
+    context::{Context, Pass},
     joints::{self, PreparedJoint},
     timing::{Stage, StageTimes, Stopwatch},
 };
@@ -85,13 +85,14 @@ impl CrossBlock {
     pub fn solve(
         &mut self,
         motions: &mut Motions,
-        tick: &Tick,
+        context: &Context,
         pass: Pass,
         watch: &mut Stopwatch,
         times: &mut StageTimes,
-    ) {
+    ) -> Result<()> {
+        let tick = context.tick;
         if pass.iteration < tick.contact_iterations {
-            self.batches.solve(motions, tick, pass.iteration);
+            self.batches.solve(motions, context, pass)?;
             times[Stage::Contacts] += watch.lap();
         }
         // Both ways between the blocks' forward and backward passes, which keeps the whole symmetric.
@@ -101,16 +102,22 @@ impl CrossBlock {
             }
             times[Stage::Constraints] += watch.lap();
         }
+        Ok(())
     }
 
     /// Stores the impulses of the outer pairs with the blocks that own them.
-    pub fn finish(&mut self, blocks: &mut [Block], motions: &mut Motions) {
-        let is_loaded = self.batches.store_impulses(&mut self.cached, motions.loads);
+    pub fn finish(&mut self, blocks: &mut [Block], motions: &mut Motions) -> Result<()> {
+        let is_loaded = self
+            .batches
+            .store_impulses(&mut self.cached, motions.loads)?;
         let mut cached = &self.cached[..];
-        for block in blocks {
+        for block in &mut *blocks {
             cached = block.contacts.take_outer(cached);
             block.contacts.is_loaded |= is_loaded;
         }
+        (blocks.first_mut()).map_or(Ok(()), |it| {
+            memory::extend(&mut it.contacts.log, &self.batches.log)
+        })
     }
 
     pub fn store_late_pairs(&self, cache: &mut ContactCache) {
@@ -119,6 +126,7 @@ impl CrossBlock {
             .iter()
             .zip(&self.cached)
             .skip(self.pairs.len() - self.late.len());
-        (cache.late).extend(late.map(|(&pair, cached)| (pair, cached.touching())));
+        let touched = late.filter(|(_, cached)| cached.touching().ever());
+        (cache.late).extend(touched.map(|(&pair, cached)| cached.record(pair)));
     }
 }

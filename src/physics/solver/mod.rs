@@ -37,6 +37,7 @@ mod joints;
 mod lanes;
 pub(super) mod observer;
 mod pace;
+mod record;
 mod restitution;
 mod snapshot;
 mod statics;
@@ -47,14 +48,15 @@ pub(crate) use timing::Stage;
 pub(super) use {
     collide::CollisionDetection,
     contacts::ContactCache,
-    context::{Tick, Touching},
+    context::Tick,
+    record::{Other, Record},
 };
 
 use super::{
     ConstraintHandle, Force, bodies::Bodies, colliders::Colliders, constraints::Joint,
     registry::Registry,
 };
-use crate::{Clock, Result, memory, parallel};
+use crate::{Clock, Result, Vec2, memory, parallel};
 use block::Blocks;
 use body_state::BLOCK;
 use context::{Context, Pass};
@@ -130,8 +132,9 @@ impl Solver {
                     tick.share(substep),
                 )?;
                 let motions = &mut blocks.motions.all();
-                cross_block.add_late_pairs(motions, &inputs.context(collision))?;
-                cross_block.solve(motions, tick, pass, &mut watch, &mut self.times);
+                let context = inputs.context(collision);
+                cross_block.add_late_pairs(motions, &context)?;
+                cross_block.solve(motions, &context, pass, &mut watch, &mut self.times)?;
             }
             if !inputs.joints.is_empty() {
                 let (motions, context) = (&mut blocks.motions.all(), inputs.context(collision));
@@ -145,7 +148,7 @@ impl Solver {
         blocks.each(tick, &mut watch, &mut self.times, &|block, motions| {
             block.finish(motions, &context)
         })?;
-        cross_block.finish(&mut blocks.list, &mut blocks.motions.all());
+        cross_block.finish(&mut blocks.list, &mut blocks.motions.all())?;
         self.times[Stage::Order] += watch.lap();
 
         if !inputs.joints.is_empty() {
@@ -211,6 +214,17 @@ impl Solver {
         {
             self.islands.share_credit(joint, tick);
         }
+    }
+
+    /// The shifts of a solved tick that keeps paths. For each block of moving bodies, those of all its
+    /// bodies after the first substep, then those after the next, and so on.
+    pub fn paths(&self) -> impl Iterator<Item = &[Vec2]> {
+        self.blocks.list.iter().map(|block| &block.paths[..])
+    }
+
+    /// The logs of a tick that is solved and not yet committed.
+    pub fn logs(&self, other: Other) -> impl Iterator<Item = &[Record]> {
+        (self.blocks.list.iter()).map(move |block| block.contacts.log(other))
     }
 
     /// Writes the solved tick to the bodies, and caches its contacts for the next one.
@@ -300,12 +314,13 @@ mod tests {
             world.set_velocity(body, Vec2::X * speed).unwrap();
             (0..ticks).for_each(|_| world.step(1.0 / 60.0).unwrap());
         }
-        let mut count = 0;
-        let mut visit = |pair, _| {
-            count += u32::from(pair == [behind.0, middle.0]);
+        let (cache, mut count) = (&world.solver.caches[0], 0);
+        let mut visit = |record: super::Record| {
+            let pair = record.pair.map(|slot| cache.handles[slot as usize]);
+            count += u32::from(pair == [middle, behind] && !record.is(super::Record::IMPACT));
             Ok(())
         };
-        world.solver.caches[0].each_pair(&mut visit).unwrap();
+        (cache.each_record(super::Other::Body, false, &mut visit)).unwrap();
         assert_eq!(count, 1);
     }
 }

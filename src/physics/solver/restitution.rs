@@ -70,21 +70,27 @@ pub(super) struct StaticImpact {
 }
 
 impl StaticImpact {
-    /// Bounces the body at `index`, if the impact calls for it. If not, the caller has to stop it.
+    /// Bounces the body at `index`, if the impact calls for it, and returns how far into the substep
+    /// that is and the change of velocity. If not, the caller has to stop it.
     #[inline]
-    pub fn try_bounce(&self, motions: &mut Motions, index: u32, tick: &Tick) -> bool {
+    pub fn try_bounce(
+        &self,
+        motions: &mut Motions,
+        index: u32,
+        tick: &Tick,
+    ) -> Option<(f32, Vec2)> {
         let speed = -self.velocity.dot(self.normal);
         if self.restitution == 0.0
             || speed <= threshold(self.normal, self.restitution, tick) + self.load.max(0.0)
             || self.just_bounced && speed <= repeat_threshold(self.restitution, tick)
         {
-            return false;
+            return None;
         }
         let time = (self.gap.max(0.0) / speed).min(tick.substep);
         let velocity = self.velocity + gravity_until(time, tick);
         let change = bounce(velocity, self.normal, self.friction, self.restitution);
         motions.kick_after(index, change, time);
-        true
+        Some((time, change))
     }
 }
 

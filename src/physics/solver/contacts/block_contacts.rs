@@ -8,6 +8,7 @@ use crate::{
         body_state::Layout,
         collide::{BlockKeys, PairRows, pair_of},
         context::Touching,
+        record::Record,
         statics::Statics,
     },
     physics::{Reader, Writer},
@@ -19,14 +20,20 @@ use std::ops::Range;
 #[repr(C, align(16))]
 pub(crate) struct CachedContact {
     pub impulse: Vec2,
-    /// Anything but 0 is true.
-    touched: u32,
-    touches: u32,
+    /// The bits of the sum of its normal impulses over the substeps. To keep this to one SIMD load,
+    /// the lowest bit of x says whether it touched in the tick, and that of y whether it touches now.
+    total: [u32; 2],
 }
 
 impl CachedContact {
     pub fn touching(&self) -> Touching {
-        Touching::new(self.touched != 0, self.touches != 0)
+        Touching::new(self.total[0] & 1 != 0, self.total[1] & 1 != 0)
+    }
+
+    pub fn record(&self, pair: Pair) -> Record {
+        let total = Vec2::from(self.total.map(|bits| f32::from_bits(bits & !1)));
+        // An impulse is what the second gets.
+        Record::pressed(pair, -total, self.touching())
     }
 }
 
@@ -40,6 +47,8 @@ pub(crate) struct BlockContacts {
     starts: Vec<u32>,
     /// One for each pair: the last tick's, until this one's are stored.
     pub cached: Vec<CachedContact>,
+    /// The impacts, and the pairs that may have begun to touch. Block 0 has those across blocks too.
+    pub log: Vec<Record>,
     pub statics: Statics,
     /// If not, no pair has an impulse.
     pub is_loaded: bool,
@@ -147,6 +156,7 @@ impl BlockContacts {
         let Self {
             pairs,
             cached,
+            log,
             statics,
             is_loaded,
             starts: _,
@@ -155,6 +165,7 @@ impl BlockContacts {
         out.column(cached);
         out.count(self.inner_len());
         out.flag(*is_loaded);
+        out.list(log);
         statics.save(out);
     }
 
@@ -181,6 +192,7 @@ impl BlockContacts {
             end = end.max(*start);
             *start = end;
         }
+        input.list(&mut self.log)?;
         self.statics.load(input, layout)
     }
 }

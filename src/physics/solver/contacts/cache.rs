@@ -1,15 +1,15 @@
 //! The contact cache: for each contact of a finished tick, the impulse that warm-starts it in the
 //! next, and whether it touched, from which events are read.
 
-use super::block_contacts::{BlockContacts, is_same};
+use super::block_contacts::{BlockContacts, CachedContact, is_same};
 use crate::{
-    BodyHandle, Pair, Result, Vec2, memory,
+    BodyHandle, Pair, Result, memory,
     physics::{
         Reader, Writer,
         bodies::Bodies,
         solver::{
             body_state::{BLOCK, Layout},
-            context::Touching,
+            record::Record,
             statics::Manifold,
         },
     },
@@ -17,11 +17,11 @@ use crate::{
 
 #[derive(Default)]
 pub(crate) struct ContactCache {
-    blocks: Vec<BlockContacts>,
-    /// The pairs that were found in mid-tick.
-    pub late: Vec<(Pair, Touching)>,
+    pub(super) blocks: Vec<BlockContacts>,
+    /// The pairs that were found in mid-tick, and touched.
+    pub late: Vec<Record>,
     /// The handle of each slot, as of the tick.
-    handles: Vec<BodyHandle>,
+    pub handles: Vec<BodyHandle>,
     revision: Option<u64>,
     pinned: u32,
 }
@@ -57,12 +57,12 @@ impl ContactCache {
 
     /// The block that held a slot, and the slot's row in it.
     #[inline]
-    fn row(&self, slot: u32) -> Option<(&BlockContacts, usize)> {
+    pub(super) fn row(&self, slot: u32) -> Option<(&BlockContacts, usize)> {
         let offset = slot.wrapping_sub(self.pinned) as usize;
         Some((self.blocks.get(offset / BLOCK)?, offset % BLOCK))
     }
 
-    /// Gives each pair of a new list from `first` on the impulse that it has here, under its bodies'
+    /// Gives each pair of a new list from `first` on the impulse and flags that it has here, under its bodies'
     /// `last_slots`.
     #[inline(never)]
     pub fn load_impulses<'a>(
@@ -73,7 +73,7 @@ impl ContactCache {
     ) {
         // In a gas there is nothing to look up.
         if !self.blocks.iter().any(|block| block.is_loaded) {
-            return (block.cached[first..].iter_mut()).for_each(|it| it.impulse = Vec2::ZERO);
+            return block.cached[first..].fill(CachedContact::default());
         }
         let last_pair =
             |&[owner, other]: &Pair| [last_slots[owner as usize], last_slots[other as usize]];
@@ -83,12 +83,10 @@ impl ContactCache {
             let find =
                 |(old, row): (&'a BlockContacts, usize)| old.starting_at([a.max(b), a.min(b)], row);
             let (old_pairs, old_cached) = self.row(a.max(b)).and_then(find).unwrap_or_default();
-            let impulse = old_cached.first().map_or(Vec2::ZERO, |it| it.impulse);
-            cached[next].impulse = if a > b || old_pairs.is_empty() {
-                impulse
-            } else {
-                -impulse
-            };
+            cached[next] = old_cached.first().copied().unwrap_or_default();
+            if a <= b && !old_pairs.is_empty() {
+                cached[next].impulse = -cached[next].impulse;
+            }
             // Pairs mostly come in last tick's order, so those that follow need no search.
             let len = old_pairs.len().min(pairs.len() - next);
             let (old_pairs, old_cached) = (&old_pairs[..len], &old_cached[..len]);
@@ -107,28 +105,6 @@ impl ContactCache {
         let (block, row) = self.row(slot)?;
         block.statics.manifold(row)
     }
-
-    /// Visits the handles of each pair of bodies, the lower first.
-    pub fn each_pair(&self, visit: &mut dyn FnMut(Pair, Touching) -> Result<()>) -> Result<()> {
-        let mut visit = |slots: Pair, touching| {
-            let [a, b] = slots.map(|slot| self.handles[slot as usize].0);
-            visit([a.min(b), a.max(b)], touching)
-        };
-        for block in &self.blocks {
-            (block.pairs.iter().zip(&block.cached))
-                .try_for_each(|(&pair, cached)| visit(pair, cached.touching()))?;
-        }
-        (self.late.iter()).try_for_each(|&(pair, touching)| visit(pair, touching))
-    }
-
-    /// Visits the handles of each body and collider that were near each other.
-    pub fn each_static(&self, visit: &mut dyn FnMut(Pair, Touching) -> Result<()>) -> Result<()> {
-        self.blocks.iter().try_for_each(|block| {
-            block.statics.each_contact(&mut |slot, collider, touching| {
-                visit([self.handles[slot as usize].0, collider.0], touching)
-            })
-        })
-    }
 }
 
 /// Snapshots.
@@ -144,11 +120,7 @@ impl ContactCache {
         out.list(handles);
         out.put(*pinned);
         blocks.iter().for_each(|block| block.save(out));
-        out.count(late.len());
-        for &(pair, touching) in late {
-            out.put(pair);
-            out.put(touching);
-        }
+        out.list(late);
     }
 
     pub fn load(&mut self, input: &mut Reader) -> Result<()> {
@@ -164,12 +136,7 @@ impl ContactCache {
             memory::push(&mut self.blocks, BlockContacts::default())?;
             self.blocks[number].load(input, whole, whole.block(number))?;
         }
-        for _ in 0..input.count() {
-            let (pair, touching): (Pair, _) = (input.get(), input.get());
-            input.require(pair[0].max(pair[1]) < slots)?;
-            memory::push(&mut self.late, (pair, touching))?;
-        }
-        Ok(())
+        input.list(&mut self.late)
     }
 
     /// Whether its blocks are those that these bodies would have.

@@ -13,7 +13,8 @@ use crate::{
         bodies::Material,
         solver::{
             body_state::{Layout, Motions},
-            context::{Context, Tick},
+            context::{Context, Pass},
+            record::Record,
         },
     },
 };
@@ -27,6 +28,8 @@ pub(crate) struct ContactSet {
     has_deep_overlaps: bool,
     depenetration: Depenetration,
     layout: Layout,
+    /// The impacts of this tick, and at its end the pairs that may have begun to touch.
+    pub log: Vec<Record>,
 }
 
 impl ContactSet {
@@ -58,6 +61,9 @@ impl ContactSet {
 
     /// Readies the batches from `first` on for this tick.
     pub fn begin_tick(&mut self, first: usize, motions: &mut Motions, context: &Context) {
+        if first == 0 {
+            self.log.clear();
+        }
         let mut deep = 0;
         for (batch, pairs) in self.batches[first..]
             .iter_mut()
@@ -77,29 +83,38 @@ impl ContactSet {
         }
     }
 
-    pub fn solve(&mut self, motions: &mut Motions, tick: &Tick, iteration: u32) {
-        let pass = Constants::new(tick, iteration);
+    pub fn solve(&mut self, motions: &mut Motions, context: &Context, pass: Pass) -> Result<()> {
+        let constants = Constants::new(context.tick, pass.iteration);
         let mut batches = self.batches.iter_mut();
         loop {
             // A call inside the hot loop would make it spill its registers, so `find` leaves it first.
             let state = &mut *motions.motions;
-            let mut visits = (&mut batches).map(|batch| (batch.solve(state, &pass), batch));
+            let mut visits = (&mut batches).map(|batch| (batch.solve(state, &constants), batch));
             let Some((impacts, batch)) = visits.find(|&(impacts, _)| impacts != 0) else {
-                return;
+                return Ok(());
             };
-            time_of_impact::resolve(batch, impacts, motions, tick);
+            let pairs = &self.batch_pairs[self.batch_pairs.len() - batches.len() - 1];
+            let moment = (context, pass.substep);
+            time_of_impact::resolve((batch, pairs), impacts, motions, moment, &mut self.log)?;
         }
     }
 
     /// Writes each pair's result to its place in the list, and counts the loaded contacts of each
     /// index of the motions. Returns whether there were any.
-    pub fn store_impulses(&self, cached: &mut [CachedContact], loads: &mut [u32]) -> bool {
+    pub fn store_impulses(
+        &mut self,
+        cached: &mut [CachedContact],
+        loads: &mut [u32],
+    ) -> Result<bool> {
         let mut is_loaded = false;
         for (batch, pairs) in self.batches.iter().zip(&self.batch_pairs) {
             let lanes = batch.cached();
             // Backwards, so that the one real lane of a single is the last to be written.
             for lane in (0..4).rev() {
                 cached[pairs.places[lane] as usize] = lanes[lane];
+            }
+            if batch.touched & !batch.held != 0 {
+                log_new(batch, pairs, &mut self.log)?;
             }
             let loaded = batch.loaded();
             if loaded.to_bitmask() != 0 {
@@ -111,6 +126,17 @@ impl ContactSet {
                 }
             }
         }
-        is_loaded
+        Ok(is_loaded)
     }
+}
+
+#[inline(never)]
+fn log_new(batch: &Batch, pairs: &BatchPairs, log: &mut Vec<Record>) -> Result<()> {
+    for (lane, cached) in batch.cached().iter().enumerate() {
+        if (batch.touched & !batch.held) >> lane & 1 != 0 {
+            let record = cached.record([pairs.owners[lane], pairs.others[lane]]);
+            memory::push_ample(log, record.with(Record::COPY))?;
+        }
+    }
+    Ok(())
 }

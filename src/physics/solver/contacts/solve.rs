@@ -54,6 +54,11 @@ pub(super) struct Batch {
     pub max_push: f32x4,
     impulse_x: f32x4,
     impulse_y: f32x4,
+    /// The sum of the normal impulses over the substeps.
+    total_x: f32x4,
+    total_y: f32x4,
+    /// A bit for each lane that is known to have touched at the end of the last tick.
+    pub held: u8,
     /// A bit for each lane: it touched in this tick, touches now, bounced in the last visit.
     pub touched: u8,
     pub touching: u8,
@@ -67,6 +72,7 @@ pub(super) struct Constants {
     slop: f32x4,
     tiny: f32x4,
     one: f32x4,
+    is_last: bool,
     /// The thresholds for a second bounce in a row, at restitutions of 1 and 0.
     repeat_thresholds: [f32; 2],
 }
@@ -80,6 +86,7 @@ impl Constants {
             slop: f32x4::splat(SLOP),
             tiny: f32x4::splat(1e-36),
             one: f32x4::ONE,
+            is_last: iteration + 1 == tick.contact_iterations,
             repeat_thresholds: [1.0, 0.0].map(|it| restitution::repeat_threshold(it, tick)),
         }
     }
@@ -95,7 +102,9 @@ impl Batch {
         materials: &[Material],
         layout: Layout,
     ) {
-        [self.impulse_x, self.impulse_y, _, _] = columns(cached, pairs.places);
+        let [impulse_x, impulse_y, _, flags] = columns(cached, pairs.places);
+        (self.impulse_x, self.impulse_y) = (impulse_x, impulse_y);
+        self.touching = (cast::<_, i32x4>(flags) << 31_u32).to_bitmask() as u8;
         let [a_inverse_mass, a_friction, a_restitution, _] = columns(materials, pairs.owners);
         let [b_inverse_mass, b_friction, b_restitution, _] = columns(materials, pairs.others);
         self.share = a_inverse_mass / (a_inverse_mass + b_inverse_mass);
@@ -138,6 +147,7 @@ impl Batch {
         if pairs.is_single() {
             self.keep_first_lane();
         }
+        (self.total_x, self.total_y, self.held) = (f32x4::ZERO, f32x4::ZERO, self.touching);
         (self.touched, self.touching, self.bounced) = (self.closer_than(1.0), 0, 0);
     }
 
@@ -181,13 +191,16 @@ impl Batch {
 
     #[inline(always)]
     pub fn cached(&self) -> [CachedContact; 4] {
-        let flags = |bits: u8| cast(i32x4::splat(bits.into()) & LANE_BITS);
-        let [ever, now] = [flags(self.touched), flags(self.touching)];
+        let flagged = |total: f32x4, bits: u8| {
+            let is_clear = (i32x4::splat(bits.into()) & LANE_BITS).simd_eq(i32x4::ZERO);
+            // A true lane is −1.
+            cast((cast::<_, i32x4>(total) | i32x4::ONE) + is_clear)
+        };
         cast(f32x4::transpose([
             self.impulse_x,
             self.impulse_y,
-            ever,
-            now,
+            flagged(self.total_x, self.touched),
+            flagged(self.total_y, self.touching),
         ]))
     }
 
@@ -239,8 +252,9 @@ impl Batch {
         let tangent = (nx * wanted_y - ny * wanted_x)
             .fast_min(max_friction)
             .fast_max(zero - max_friction);
-        let mut impulse_x = nx * normal - ny * tangent;
-        let mut impulse_y = ny * normal + nx * tangent;
+        let (mut normal_x, mut normal_y) = (nx * normal, ny * normal);
+        let mut impulse_x = normal_x - ny * tangent;
+        let mut impulse_y = normal_y + nx * tangent;
         let slop = self.radii * pass.slop;
         let mut push = ((zero - gap - slop) * pass.push_share)
             .fast_min(self.max_push)
@@ -263,6 +277,8 @@ impl Batch {
             let keep: f32x4 = cast(bits.simd_eq(i32x4::ZERO));
             impulse_x = keep.select(impulse_x, self.impulse_x);
             impulse_y = keep.select(impulse_y, self.impulse_y);
+            normal_x = keep.select(normal_x, nx * load);
+            normal_y = keep.select(normal_y, ny * load);
             push &= keep;
             touching &= !impacts;
         }
@@ -274,6 +290,10 @@ impl Batch {
             impulse_y - self.impulse_y,
         ]);
         (self.impulse_x, self.impulse_y) = (impulse_x, impulse_y);
+        if pass.is_last {
+            self.total_x += normal_x;
+            self.total_y += normal_y;
+        }
         (self.touching, self.bounced) = (touching, 0);
         self.touched |= touching;
         for (lane, change) in changes.into_iter().enumerate() {

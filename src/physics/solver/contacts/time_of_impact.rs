@@ -3,18 +3,26 @@
 //! These are rare beside resting contacts, so they leave the SIMD path. Their change of velocity is
 //! made once and not carried into the next substep, which is why a gas keeps its energy.
 
-use super::solve::Batch;
+use super::{batching::BatchPairs, solve::Batch};
 use crate::{
-    Vec2,
+    Result, Vec2, memory,
     physics::solver::{
         body_state::{DUMMY, Motions},
-        context::Tick,
+        context::Context,
+        record::Record,
         restitution::{bounce, gravity_until, time_of_impact},
     },
 };
 
 #[inline(never)]
-pub(super) fn resolve(batch: &mut Batch, lanes: u8, motions: &mut Motions, tick: &Tick) {
+pub(super) fn resolve(
+    (batch, pairs): (&mut Batch, &BatchPairs),
+    lanes: u8,
+    motions: &mut Motions,
+    (context, substep): (&Context, u32),
+    log: &mut Vec<Record>,
+) -> Result<()> {
+    let tick = context.tick;
     for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
         let [x, y, radii, share, friction, restitution] = [
             &batch.x,
@@ -48,5 +56,13 @@ pub(super) fn resolve(batch: &mut Batch, lanes: u8, motions: &mut Motions, tick:
         batch.touched |= 1 << lane;
         batch.bounced |= 1 << lane;
         batch.touching |= u8::from(restitution == 0.0) << lane;
+
+        let pair = [pairs.owners[lane], pairs.others[lane]];
+        let disc = context.discs[pair[0] as usize];
+        let point = disc.center + (a.shift + a.velocity * time + normal * disc.radius);
+        let share = tick.share_at(substep, time);
+        let impact = Record::impact(pair, -normal, change.dot(normal), point, share);
+        memory::push_ample(log, impact)?;
     }
+    Ok(())
 }

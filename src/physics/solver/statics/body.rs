@@ -9,8 +9,11 @@ use super::{
     nearby::{Moment, Nearby, PieceKey, Search, look_up, number_of},
 };
 use crate::{
-    ColliderHandle, Result, Vec2, memory,
-    physics::{colliders::Colliders, solver::context::Context},
+    Result, Vec2, memory,
+    physics::{
+        colliders::Colliders,
+        solver::{context::Context, record::Record},
+    },
 };
 use glam::DVec2;
 
@@ -25,15 +28,15 @@ pub(super) const DEEP: f32 = 0.04;
 #[derive(Default)]
 pub(super) struct Buffers {
     pub pieces: Vec<PieceKey>,
-    /// The slot and the collider of each contact that touched and is no longer in a manifold.
-    pub parted: Vec<(u32, ColliderHandle)>,
+    /// The bounces, the faces that touched and are gone, and those that may have begun to touch.
+    pub log: Vec<Record>,
     candidates: Vec<Candidate>,
 }
 
 impl Buffers {
     pub fn clear(&mut self) {
         self.pieces.clear();
-        self.parted.clear();
+        self.log.clear();
     }
 }
 
@@ -81,7 +84,7 @@ pub(super) struct StaticBody {
     /// Its index in the block, and its slot.
     pub index: u32,
     pub slot: u32,
-    start: Vec2,
+    pub start: Vec2,
     pub radius: f32,
     /// Its shift when it was last known to be clear of the colliders.
     pub shift: Vec2,
@@ -202,7 +205,12 @@ impl StaticBody {
         self.check_crush(context);
         for face in old.faces() {
             if !self.manifold.inherit(face) && face.touching.ever() {
-                memory::push_ample(&mut buffers.parted, (self.slot, face.collider))?;
+                let mut record = face.record(self.slot);
+                (record.point, record.flags) = (
+                    self.start + (self.shift - face.normal * self.radius),
+                    Record::PLACED,
+                );
+                memory::push_ample(&mut buffers.log, record)?;
             }
         }
         Ok(())

@@ -11,7 +11,7 @@ use crate::{
     physics::colliders::Colliders,
     physics::solver::{
         body_state::Motions,
-        context::{Context, Tick, Touching},
+        context::{Context, Pass, Tick, Touching},
         restitution::{StaticImpact, clamp_friction},
     },
 };
@@ -79,7 +79,13 @@ impl Face {
     }
 
     #[inline]
-    fn try_bounce(&mut self, motions: &mut Motions, index: u32, radius: f32, tick: &Tick) -> bool {
+    fn try_bounce(
+        &mut self,
+        motions: &mut Motions,
+        index: u32,
+        radius: f32,
+        tick: &Tick,
+    ) -> Option<(f32, Vec2)> {
         let (velocity, load) = (
             motions.motions[index as usize].velocity,
             self.impulse.dot(self.normal),
@@ -94,7 +100,7 @@ impl Face {
             just_bounced: self.just_bounced,
         };
         let arrives = velocity.dot(self.normal) - load < self.least_speed(radius, tick);
-        arrives && impact.try_bounce(motions, index, tick)
+        arrives.then(|| impact.try_bounce(motions, index, tick))?
     }
 
     #[inline]
@@ -116,15 +122,27 @@ impl Face {
 }
 
 impl Manifold {
-    /// One pass over the faces of the body at `index`.
+    /// One pass over the faces of the body at `index`. It tells `bounced` the face, the body's
+    /// shift, the time into the substep and the change of velocity.
     #[inline]
-    pub(super) fn solve(&mut self, motions: &mut Motions, index: u32, radius: f32, tick: &Tick) {
+    pub(super) fn solve(
+        &mut self,
+        motions: &mut Motions,
+        (index, radius): (u32, f32),
+        (tick, pass): (&Tick, Pass),
+        mut bounced: impl FnMut(&Face, Vec2, f32, Vec2) -> Result<()>,
+    ) -> Result<()> {
         let mut has_bounced = false;
         for face in self.faces_mut() {
-            face.just_bounced =
-                face.restitution > 0.0 && face.try_bounce(motions, index, radius, tick);
-            if face.just_bounced {
+            let bounce = match face.restitution > 0.0 {
+                true => face.try_bounce(motions, index, radius, tick),
+                false => None,
+            };
+            face.just_bounced = bounce.is_some();
+            if let Some((time, change)) = bounce {
                 (face.touching, has_bounced) = (Touching::new(true, false), true);
+                let motion = motions.motions[index as usize];
+                bounced(face, motion.shift + motion.velocity * time, time, change)?;
             }
         }
         let velocity = &mut motions.motions[index as usize].velocity;
@@ -139,7 +157,11 @@ impl Manifold {
             {
                 face.hold(velocity, radius, tick);
             }
+            if pass.iteration + 1 == tick.contact_iterations {
+                face.total += face.normal * face.impulse.dot(face.normal);
+            }
         }
+        Ok(())
     }
 
     /// Solves the normal impulses of all faces at once, which a wedge needs.

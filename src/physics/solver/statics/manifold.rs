@@ -3,7 +3,10 @@
 use super::planes::{MAX_PLANES, Plane, Planes, project};
 use crate::{
     ColliderHandle, Vec2,
-    physics::solver::context::{Tick, Touching},
+    physics::solver::{
+        context::{Tick, Touching},
+        record::Record,
+    },
 };
 use bytemuck::cast;
 
@@ -29,10 +32,24 @@ pub(crate) struct Face {
     pub restitution: f32,
     /// The accumulated impulse: what it did to the body's velocity in the last substep.
     pub impulse: Vec2,
+    /// The sum of its normal impulses over the substeps.
+    pub total: Vec2,
+    /// Whether the body is known to have touched its collider at the end of the last tick.
+    pub was_held: bool,
     pub just_bounced: bool,
     /// Whether it is not yet near, but lies where the body's velocity would take it.
     pub is_speculative: bool,
     pub touching: Touching,
+}
+
+impl Face {
+    pub fn record(&self, slot: u32) -> Record {
+        let mut record = Record::pressed([slot, self.collider.0], self.total, self.touching);
+        if record.impulse == 0.0 {
+            record.normal = self.normal;
+        }
+        record
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -79,6 +96,11 @@ impl Manifold {
 
     pub fn impulse(&self) -> Vec2 {
         self.faces().iter().map(|face| face.impulse).sum()
+    }
+
+    /// Whether it touches the collider with this handle now.
+    pub fn holds(&self, collider: u32) -> bool {
+        (self.faces().iter()).any(|face| face.collider.0 == collider && face.touching.now())
     }
 
     /// Each face's plane, with the `least` that it asks for, if any.
@@ -154,6 +176,8 @@ impl Manifold {
         if is_same {
             let [a, b] = [heir.touching, old.touching];
             heir.touching = Touching::new(a.ever() | b.ever(), a.now() | b.now());
+            heir.total += old.total;
+            heir.was_held |= old.was_held;
         }
         is_same
     }

@@ -20,11 +20,13 @@ pub(super) use manifold::Manifold;
 
 use super::{
     body_state::{Layout, Motion, Motions},
-    context::{Context, Touching},
+    context::{Context, Pass},
+    record::Record,
     restitution::rewind,
 };
-use crate::{ColliderHandle, Result, Vec2, memory};
+use crate::{Result, Vec2, memory};
 use body::{Buffers, StaticBody};
+use manifold::Face;
 
 /// The bodies of one block that are near a collider in this tick.
 #[derive(Default)]
@@ -89,32 +91,38 @@ impl Statics {
         context: &Context,
     ) -> Result<()> {
         for body in &mut self.bodies {
-            if let Some(last) = last(context.bodies.last_slots[body.slot as usize]) {
+            let last = last(context.bodies.last_slots[body.slot as usize]);
+            if let Some(last) = last {
                 body.manifold.carry_over(last, context.tick);
             }
             body.find_faces(false, &mut self.buffers, context)?;
             body.nearby.release(&mut self.buffers.pieces);
             body.manifold.dropped = Vec2::ZERO;
+            for face in body.manifold.faces_mut() {
+                face.was_held = last.is_some_and(|last| last.holds(face.collider.0));
+            }
             motions.impulses[body.index as usize] += body.manifold.impulse();
         }
         Ok(())
     }
 
     /// One pass over the bodies' velocities.
-    pub fn solve(
-        &mut self,
-        motions: &mut Motions,
-        context: &Context,
-        is_first: bool,
-    ) -> Result<()> {
+    pub fn solve(&mut self, motions: &mut Motions, context: &Context, pass: Pass) -> Result<()> {
         for body in &mut self.bodies {
-            if is_first {
+            if pass.iteration == 0 {
                 body.look_ahead(motions, &mut self.buffers, context)?;
                 body.nearby.release(&mut self.buffers.pieces);
             }
             if !body.manifold.is_empty() {
-                body.manifold
-                    .solve(motions, body.index, body.radius, context.tick);
+                let (tick, log) = (context.tick, &mut self.buffers.log);
+                let bounced = |face: &Face, shift: Vec2, time, change: Vec2| {
+                    let (pair, normal) = ([body.slot, face.collider.0], face.normal);
+                    let point = body.start + (shift - normal * body.radius);
+                    let share = tick.share_at(pass.substep, time);
+                    let impact = Record::impact(pair, normal, change.dot(normal), point, share);
+                    memory::push_ample(log, impact)
+                };
+                (body.manifold).solve(motions, (body.index, body.radius), (tick, pass), bounced)?;
             }
         }
         Ok(())
@@ -145,26 +153,31 @@ impl Statics {
         Ok(())
     }
 
-    /// Adds to each body's count the faces that bear a load.
-    pub fn count_loads(&self, loads: &mut [u32]) {
-        for body in &self.bodies {
-            let faces = body.manifold.faces().iter();
-            loads[body.index as usize] +=
-                faces.filter(|it| it.impulse != Vec2::ZERO).count() as u32;
-        }
-    }
-
-    /// Visits the slot and the collider of each contact of the tick, perhaps more than once.
-    pub fn each_contact(
-        &self,
-        visit: &mut dyn FnMut(u32, ColliderHandle, Touching) -> Result<()>,
-    ) -> Result<()> {
+    /// Adds to each body's count the faces that bear a load, and logs those that may be new.
+    pub fn finish(&mut self, loads: &mut [u32]) -> Result<()> {
         for body in &self.bodies {
             for face in body.manifold.faces() {
-                visit(body.slot, face.collider, face.touching)?;
+                loads[body.index as usize] += u32::from(face.impulse != Vec2::ZERO);
+                if face.touching.ever() && !face.was_held {
+                    let record = face.record(body.slot).with(Record::COPY);
+                    memory::push_ample(&mut self.buffers.log, record)?;
+                }
             }
         }
-        let mut parted = self.buffers.parted.iter();
-        parted.try_for_each(|&(slot, collider)| visit(slot, collider, Touching::new(true, false)))
+        Ok(())
+    }
+
+    pub fn log(&self) -> &[Record] {
+        &self.buffers.log
+    }
+
+    /// Visits each face that touched in the tick and is still there.
+    pub fn each_face(&self, visit: &mut dyn FnMut(Record) -> Result<()>) -> Result<()> {
+        for body in &self.bodies {
+            for face in body.manifold.faces().iter().filter(|it| it.touching.ever()) {
+                visit(face.record(body.slot))?;
+            }
+        }
+        Ok(())
     }
 }

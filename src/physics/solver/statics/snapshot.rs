@@ -22,24 +22,23 @@ impl Statics {
                     collider,
                     normal,
                     impulse,
+                    total,
                     touching,
                     // The next tick finds these anew.
                     gap: _,
                     surface_velocity: _,
                     friction: _,
                     restitution: _,
+                    was_held: _,
                     just_bounced: _,
                     is_speculative: _,
                 } = *face;
                 out.put(collider);
-                out.put([normal, impulse]);
+                out.put([normal, impulse, total]);
                 out.put(touching);
             }
         }
-        out.count(buffers.parted.len());
-        for &(slot, collider) in &buffers.parted {
-            out.put([slot, collider.0]);
-        }
+        out.list(&buffers.log);
     }
 
     pub fn load(&mut self, input: &mut Reader, layout: Layout) -> Result<()> {
@@ -51,18 +50,13 @@ impl Statics {
                 input.require(!body.manifold.is_full())?;
                 let face = body.manifold.push(Face::default());
                 face.collider = input.get();
-                [face.normal, face.impulse] = input.get();
+                [face.normal, face.impulse, face.total] = input.get();
                 face.touching = input.get();
             }
             memory::resize(&mut self.places, layout.len as usize, u32::MAX)?;
             self.places[index as usize] = place as u32;
             memory::push_ample(&mut self.bodies, body)?;
         }
-        for _ in 0..input.count() {
-            let (slot, collider) = (input.word(), input.get());
-            input.require(layout.slots().contains(&(slot as usize)))?;
-            memory::push_ample(&mut self.buffers.parted, (slot, collider))?;
-        }
-        Ok(())
+        input.list(&mut self.buffers.log)
     }
 }

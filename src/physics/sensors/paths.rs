@@ -1,0 +1,164 @@
+//! The way that each body went in a tick, as straight lines between its substeps and its bounces.
+
+use crate::{
+    Aabb, Force, Result, Vec2,
+    broad::pair_rank,
+    memory,
+    physics::{
+        bodies::Bodies,
+        limits::confine,
+        solver::{Other, Record, Solver, Tick},
+    },
+};
+
+/// A share of the tick, and where a body was then.
+pub(super) type Waypoint = (f32, Vec2);
+
+#[derive(Default)]
+pub(super) struct Paths {
+    /// All centres by slot at the start of the tick, then after the first substep, and so on.
+    centers: Vec<Vec2>,
+    bodies: usize,
+    substeps: usize,
+    /// Each bounce's slot above the bits of its time, and its place in `bounce_centers`, in order.
+    bounces: Vec<(u64, u32)>,
+    bounce_centers: Vec<Vec2>,
+    /// By slot, a box around all that a body covered.
+    pub boxes: Vec<Aabb>,
+    /// The sensors' velocities at the end.
+    velocities: Vec<Vec2>,
+}
+
+impl Paths {
+    /// Takes the solid bodies' paths from a solved tick, and works out those of the sensors.
+    pub fn trace(
+        &mut self,
+        bodies: &Bodies,
+        solver: &Solver,
+        forces: &[Force],
+        tick: &Tick,
+    ) -> Result<()> {
+        let (count, starts) = (bodies.len(), &bodies.positions);
+        (self.bodies, self.substeps) = (count, tick.substeps as usize);
+        memory::resize(
+            &mut self.centers,
+            count.saturating_mul(self.substeps + 1),
+            Vec2::ZERO,
+        )?;
+        for row in self.centers.chunks_mut(count) {
+            row.copy_from_slice(starts);
+        }
+        let mut first = bodies.pinned;
+        for block in solver.paths() {
+            let len = block.len() / self.substeps;
+            for (substep, shifts) in block.chunks(len).enumerate() {
+                let row = &mut self.centers[(substep + 1) * count + first..];
+                for (center, &shift) in row.iter_mut().zip(shifts) {
+                    *center = confine(*center + shift, *center);
+                }
+            }
+            first += len;
+        }
+        self.move_sensors(bodies, forces, tick)?;
+
+        memory::refill(&mut self.boxes, count, Aabb::NOTHING)?;
+        for row in self.centers.chunks(count) {
+            for (aabb, &center) in self.boxes.iter_mut().zip(row) {
+                *aabb = aabb.union(&Aabb::new(center, center));
+            }
+        }
+        self.add_bounces(bodies, solver)?;
+        for (aabb, radius) in self.boxes.iter_mut().zip(&bodies.radii) {
+            let largest = aabb.min.abs().max(aabb.max.abs()).max_element() + radius;
+            *aabb = aabb.padded(radius + 8.0 * f32::EPSILON * largest);
+        }
+        Ok(())
+    }
+
+    /// Integrates as the solver does for a body that meets nothing.
+    fn move_sensors(&mut self, bodies: &Bodies, forces: &[Force], tick: &Tick) -> Result<()> {
+        memory::copy(&mut self.velocities, &bodies.velocities[bodies.solids()..])?;
+        for (slot, velocity) in (bodies.solids()..).zip(&mut self.velocities) {
+            if bodies.is_pinned(slot) {
+                continue;
+            }
+            let (start, mut shift) = (bodies.positions[slot], Vec2::ZERO);
+            for substep in 1..=self.substeps {
+                for force in forces {
+                    *velocity += force.kick(start + shift, *velocity, tick.substep);
+                }
+                *velocity = confine(*velocity + tick.gravity_kick, Vec2::ZERO);
+                shift += *velocity * tick.substep;
+                self.centers[substep * self.bodies + slot] = confine(start + shift, start);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_bounces(&mut self, bodies: &Bodies, solver: &Solver) -> Result<()> {
+        self.bounces.clear();
+        self.bounce_centers.clear();
+        for (other, ends) in [(Other::Body, 2), (Other::Collider, 1)] {
+            for impact in solver
+                .logs(other)
+                .flatten()
+                .filter(|it| it.is(Record::IMPACT))
+            {
+                for (&slot, side) in impact.pair[..ends].iter().zip([1.0, -1.0]) {
+                    let center =
+                        impact.point + impact.normal * (side * bodies.radii[slot as usize]);
+                    if slot as usize >= bodies.pinned && center.is_finite() {
+                        let key = pair_rank(&[slot, impact.time.abs().to_bits()]);
+                        memory::push(&mut self.bounces, (key, self.bounce_centers.len() as u32))?;
+                        memory::push(&mut self.bounce_centers, center)?;
+                        let aabb = &mut self.boxes[slot as usize];
+                        *aabb = aabb.union(&Aabb::new(center, center));
+                    }
+                }
+            }
+        }
+        self.bounces.sort_unstable();
+        Ok(())
+    }
+
+    /// Fills `path` with a body's waypoints.
+    pub fn of(&self, slot: usize, path: &mut Vec<Waypoint>) -> Result<()> {
+        let mut next = self.bounces.partition_point(|it| it.0 >> 32 < slot as u64);
+        path.clear();
+        for substep in 0..=self.substeps {
+            let time = substep as f32 / self.substeps as f32;
+            while let Some(&(key, place)) = self.bounces.get(next)
+                && key < pair_rank(&[slot as u32, time.to_bits()])
+            {
+                memory::push(
+                    path,
+                    (
+                        f32::from_bits(key as u32),
+                        self.bounce_centers[place as usize],
+                    ),
+                )?;
+                next += 1;
+            }
+            memory::push(path, (time, self.centers[substep * self.bodies + slot]))?;
+        }
+        Ok(())
+    }
+
+    /// Where a sensor, which never bounces, was at a share of the tick.
+    pub fn sensor_at(&self, slot: usize, time: f32) -> Vec2 {
+        let substeps = time * self.substeps as f32;
+        let before = (substeps as usize).min(self.substeps);
+        let [from, to] =
+            [before, self.substeps.min(before + 1)].map(|it| self.centers[it * self.bodies + slot]);
+        from + (to - from) * (substeps - before as f32)
+    }
+
+    /// Moves the sensors to the ends of their paths.
+    pub fn commit(&self, bodies: &mut Bodies) {
+        for (slot, &velocity) in (bodies.solids()..bodies.len()).zip(&self.velocities) {
+            bodies.previous[slot] = bodies.positions[slot];
+            bodies.positions[slot] = self.centers[self.substeps * self.bodies + slot];
+            bodies.velocities[slot] = velocity;
+        }
+    }
+}
