@@ -31,6 +31,9 @@ fn digest(value: impl Hash) -> u64 {
 /// All that a world shows between ticks. The first item stands for what the `calls` returned.
 pub fn observe(world: &mut World, calls: &str) -> Frame {
     let events = digest(format!("{:?}", world.contacts().unwrap()));
+    let phase = nearmiss::ContactPhase::Touching;
+    let details = digest(format!("{:?}", world.contact_details(phase)));
+    let collider_details = digest(format!("{:?}", world.collider_contact_details(phase)));
     let collider_events = digest(format!("{:?}", world.collider_contacts().unwrap()));
     let handles = (
         world.handles().collect::<Vec<_>>(),
@@ -47,6 +50,8 @@ pub fn observe(world: &mut World, calls: &str) -> Frame {
         ("handles", digest(handles)),
         ("contacts", events),
         ("collider contacts", collider_events),
+        ("contact details", details),
+        ("collider contact details", collider_details),
         ("broken constraints", digest(world.broken_constraints())),
         ("distances", digest(distances)),
         (

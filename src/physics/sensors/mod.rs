@@ -39,7 +39,7 @@ pub(super) struct Solved<'a> {
     pub forces: &'a [Force],
     pub solver: &'a Solver,
     pub tick: &'a Tick,
-    pub max_pairs: u32,
+    pub max_pairs: usize,
 }
 
 impl Sensors {
@@ -154,7 +154,7 @@ impl Sensors {
                 );
                 if let Some(record) = sweep::against_collider(disc, collider, lengths) {
                     let pair = [bodies.handles[slot].0, collider.handle.0];
-                    if self.found.len() >= solved.max_pairs as usize {
+                    if self.found.len() >= solved.max_pairs {
                         return Err(Error::limit(format!(
                             "sensors have over {} contacts; raise maxPairs, or use masks",
                             solved.max_pairs
