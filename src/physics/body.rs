@@ -166,6 +166,16 @@ impl World {
         Ok(self.bodies.read(self.bodies.slot(body)?))
     }
 
+    /// A body's centre.
+    pub fn position(&self, body: BodyHandle) -> Result<Vec2> {
+        Ok(self.bodies.positions[self.bodies.slot(body)?])
+    }
+
+    /// A body's velocity.
+    pub fn velocity(&self, body: BodyHandle) -> Result<Vec2> {
+        Ok(self.bodies.velocities[self.bodies.slot(body)?])
+    }
+
     /// Overwrites a body.
     pub fn set_body(&mut self, body: BodyHandle, state: &Body) -> Result<()> {
         let slot = self.bodies.slot(body)?;
@@ -198,6 +208,40 @@ impl World {
         if !self.bodies.is_pinned(slot) {
             self.abandon_step();
             self.bodies.velocities[slot] = velocity;
+        }
+        Ok(())
+    }
+
+    /// Sets the velocity of each of `bodies`, or with `None` of every body in the order added.
+    /// If anything is refused, none changes. Pinned bodies ignore theirs.
+    pub fn set_velocities(
+        &mut self,
+        velocities: &[Vec2],
+        bodies: Option<&[BodyHandle]>,
+    ) -> Result<()> {
+        let count = bodies.map_or(self.len(), <[_]>::len);
+        if velocities.len() != count {
+            return Err(Error::invalid(format!(
+                "there are {} velocities for {count} bodies; give one for each",
+                velocities.len()
+            )));
+        }
+        for (index, &velocity) in velocities.iter().enumerate() {
+            check_vector("the velocity", velocity)
+                .map_err(|error| error.about(format_args!("body {index}")))?;
+        }
+        for &body in bodies.unwrap_or_default() {
+            self.bodies.slot(body)?;
+        }
+        self.abandon_step();
+        let all = &mut self.bodies;
+        // `added` still lists some bodies that were removed.
+        let handles = bodies.unwrap_or(&all.added).iter();
+        let slots = handles.filter_map(|body| all.table.get(body.0));
+        for (slot, &velocity) in slots.zip(velocities) {
+            if !all.is_pinned(slot as usize) {
+                all.velocities[slot as usize] = velocity;
+            }
         }
         Ok(())
     }

@@ -135,3 +135,31 @@ fn a_tick_over_the_pair_limit_is_refused_and_can_be_retried() {
     run(&mut twin, 6);
     assert_eq!(world.hash(), twin.hash());
 }
+
+#[test]
+fn velocities_are_set_in_bulk_in_the_order_added_or_by_handle_or_not_at_all() {
+    let mut world = open(0.0);
+    let kinds = [(false, true), (false, false), (true, false), (false, false)];
+    let [sensor, gone, pinned, free] = kinds.map(|(pinned, sensor)| {
+        let options = BodyOptions {
+            pinned,
+            sensor,
+            ..BodyOptions::default()
+        };
+        ball(&mut world, Vec2::ZERO, options)
+    });
+    world.remove_body(gone).unwrap();
+    let [a, b, c] = [xy(1.0, 2.0), xy(3.0, 4.0), xy(5.0, 6.0)];
+    let read = |world: &World| [sensor, pinned, free].map(|body| world.velocity(body).unwrap());
+
+    world.set_velocities(&[a, b, c], None).unwrap();
+    assert_eq!(read(&world), [a, Vec2::ZERO, c]);
+    (world.set_velocities(&[a, b], Some(&[free, sensor]))).unwrap();
+    assert_eq!(read(&world), [b, Vec2::ZERO, a]);
+
+    assert_refused(world.set_velocities(&[c, c], None), "2 velocities for 3");
+    assert_refused(world.set_velocities(&[c, c, Vec2::NAN], None), "body 2");
+    assert!(world.set_velocities(&[c, c], Some(&[free, gone])).is_err());
+    assert!(world.position(gone).is_err() && world.velocity(gone).is_err());
+    assert_eq!(read(&world), [b, Vec2::ZERO, a]);
+}

@@ -20,7 +20,7 @@ pub struct Player {
 }
 
 /// What one frame showed, by name.
-pub type Frame = [(&'static str, u64); 8];
+pub type Frame = [(&'static str, u64); 10];
 
 fn digest(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();

@@ -95,11 +95,11 @@ pub fn run(world: &mut World, ticks: u32) {
 }
 
 pub fn position(world: &World, body: BodyHandle) -> Vec2 {
-    world.body(body).unwrap().position
+    world.position(body).unwrap()
 }
 
 pub fn velocity(world: &World, body: BodyHandle) -> Vec2 {
-    world.body(body).unwrap().options.velocity
+    world.velocity(body).unwrap()
 }
 
 pub fn discs(world: &World) -> Vec<Circle> {
