@@ -275,9 +275,9 @@ fn a_body_that_bounces_through_a_sensor_and_back_within_a_substep_is_seen() {
                 pinned: true,
                 ..BodyOptions::default()
             };
-            ball(&mut world, xy(995.5, 5.0), pinned);
+            ball(&mut world, xy(895.5, 5.0), pinned);
         }
-        let face = if off_a_body { 995.0 } else { 1000.0 };
+        let face = if off_a_body { 895.0 } else { 1000.0 };
         let line = zone(&mut world, slab(xy(face - 0.2, 5.0), xy(0.0, 5.0)));
         zone(&mut world, slab(xy(face + 0.2, 5.0), xy(0.0, 5.0)));
         let fast = moving(xy(6000.0, 0.0), material(0.0, 1.0));
