@@ -17,6 +17,7 @@ export type {
   ColliderOptions,
   Constraint,
   ConstraintOptions,
+  ContactDetails,
   ContactEvents,
   Force,
   Group,
@@ -35,6 +36,9 @@ export type {
 
 /** The counters that a world adds to those of its broad phase. */
 export type SolverStats = Omit<WorldStats, keyof BroadPhaseStats>;
+
+/** One of the lists of `ContactEvents`. */
+export type ContactPhase = 'touching' | 'began' | 'ended';
 
 /** A flat list of numbers. Coordinates are rounded to 32-bit floats. */
 export type Numbers =

@@ -1,5 +1,15 @@
-import { handle, isHandle, number, sceneName, snapshotBytes } from './runtime/arguments.js';
+import {
+  float32Array,
+  handle,
+  isHandle,
+  number,
+  oneOf,
+  sceneName,
+  snapshotBytes,
+  vectorTarget,
+} from './runtime/arguments.js';
 import { engine } from './runtime/engine.js';
+import { throwIf } from './runtime/errors.js';
 import { WasmObject } from './runtime/wasm-object.js';
 import { Searchable } from './searchable.js';
 
@@ -9,6 +19,13 @@ import { Searchable } from './searchable.js';
 
 /** @type {import('./runtime/arguments.js').Layout} */
 const DISCS = { name: 'bodies', parts: ['x', 'y', 'radius'], limit: 'bodies' };
+/** @type {import('./runtime/arguments.js').Layout} */
+const VELOCITIES = { name: 'velocities', parts: ['x', 'y'], limit: 'bodies' };
+
+/** In the order of `PHASES` in src/wasm/world.rs. */
+const PHASES = ['touching', 'began', 'ended'];
+/** @param {Types.ContactPhase} phase */
+const phaseIndex = (phase) => PHASES.indexOf(oneOf('phase', phase, PHASES));
 
 /**
  * Discs that move and collide, with static shapes, joints and forces. Each is named by a handle,
@@ -162,6 +179,30 @@ export class World extends Searchable {
     return this.#wasm.raw.body(handle(body));
   }
 
+  /**
+   * A body's centre.
+   * @template {number[] | Float32Array | Float64Array} [Out=[x: number, y: number]]
+   * @param {number} body
+   * @param {Out} [out] takes `x, y` and is returned; a new array if left out
+   * @returns {Out}
+   */
+  position(body, out = /** @type {Out} */ ([0, 0])) {
+    const { raw, output } = this.#wasm;
+    return output.copyVectorInto(vectorTarget('out', out), raw.position(handle(body)));
+  }
+
+  /**
+   * A body's velocity.
+   * @template {number[] | Float32Array | Float64Array} [Out=[x: number, y: number]]
+   * @param {number} body
+   * @param {Out} [out] takes `x, y` and is returned; a new array if left out
+   * @returns {Out}
+   */
+  velocity(body, out = /** @type {Out} */ ([0, 0])) {
+    const { raw, output } = this.#wasm;
+    return output.copyVectorInto(vectorTarget('out', out), raw.velocity(handle(body)));
+  }
+
   /** Changes the fields that are given. @param {number} body @param {Partial<Types.Body>} changes */
   setBody(body, changes) {
     this.#wasm.raw.set_body(handle(body), changes);
@@ -175,6 +216,20 @@ export class World extends Searchable {
   /** Sets a body's velocity. @param {number} body @param {number} x @param {number} y */
   setVelocity(body, x, y) {
     this.#wasm.raw.set_velocity(handle(body), number('x', x), number('y', y));
+  }
+
+  /**
+   * Sets many velocities. If anything is refused, none changes. Pinned bodies ignore theirs.
+   * @param {Numbers} velocities `x, y` for each body
+   * @param {Numbers} [handles] which bodies; all, in the order added, if left out
+   */
+  setVelocities(velocities, handles) {
+    const { raw, input } = this.#wasm;
+    const given =
+      handles === undefined
+        ? input.floats(velocities, VELOCITIES)
+        : input.floatsFor(velocities, VELOCITIES, handles);
+    throwIf(raw.set_velocities(given, handles !== undefined));
   }
 
   /** Adds an impulse, over the body's mass, to its velocity. @param {number} body @param {number} x @param {number} y */
@@ -195,6 +250,34 @@ export class World extends Searchable {
   /** The velocity's `x, y` for each body. @returns {Float32Array<ArrayBuffer>} */
   velocities() {
     return this.#wasm.output.floats(this.#wasm.raw.velocities());
+  }
+
+  /**
+   * Writes as many positions as fit into your own array.
+   * @param {Float32Array} out takes `x, y` for each body
+   * @param {Numbers} [handles] which bodies; all, in the order added, if left out
+   * @returns {number} how many there are, whether or not they fit
+   */
+  positionsInto(out, handles) {
+    const { raw, input, output } = this.#wasm;
+    return output.copyVectorsInto(
+      float32Array('out', out),
+      handles === undefined ? raw.positions() : raw.positions_of(input.handles(handles)),
+    );
+  }
+
+  /**
+   * Writes as many velocities as fit into your own array.
+   * @param {Float32Array} out takes `x, y` for each body
+   * @param {Numbers} [handles] which bodies; all, in the order added, if left out
+   * @returns {number} how many there are, whether or not they fit
+   */
+  velocitiesInto(out, handles) {
+    const { raw, input, output } = this.#wasm;
+    return output.copyVectorsInto(
+      float32Array('out', out),
+      handles === undefined ? raw.velocities() : raw.velocities_of(input.handles(handles)),
+    );
   }
 
   /** The radius of each body. @returns {Float32Array<ArrayBuffer>} */
@@ -342,5 +425,23 @@ export class World extends Searchable {
   /** The last tick's contacts with shapes: a body and a collider, or `World.BOUNDS`, for each. @returns {Types.ContactEvents} */
   colliderContacts() {
     return this.#wasm.raw.collider_contacts();
+  }
+
+  /**
+   * One list of `contacts()`, with points, normals and impulses. `'began'` takes no time for the contacts that rest.
+   * @param {Types.ContactPhase} phase
+   * @returns {Types.ContactDetails}
+   */
+  contactDetails(phase) {
+    return this.#wasm.raw.contact_details(phaseIndex(phase));
+  }
+
+  /**
+   * One list of `colliderContacts()`, with points, normals and impulses.
+   * @param {Types.ContactPhase} phase
+   * @returns {Types.ContactDetails}
+   */
+  colliderContactDetails(phase) {
+    return this.#wasm.raw.collider_contact_details(phaseIndex(phase));
   }
 }

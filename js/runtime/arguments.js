@@ -62,6 +62,25 @@ export function uint32Array(name, value) {
   throw mismatch(name, value, 'a Uint32Array');
 }
 
+/** @param {string} name @param {Float32Array} value */
+export function float32Array(name, value) {
+  if (ArrayBuffer.isView(value) && value[Symbol.toStringTag] === 'Float32Array') return value;
+  throw mismatch(name, value, 'a Float32Array');
+}
+
+/**
+ * Refuses what cannot take an x and a y. An array of integers would round them.
+ * @template {number[] | Float32Array | Float64Array} T
+ * @param {string} name
+ * @param {T} value
+ */
+export function vectorTarget(name, value) {
+  if (Array.isArray(value)) return value;
+  const type = ArrayBuffer.isView(value) && value.length >= 2 && value[Symbol.toStringTag];
+  if (type === 'Float32Array' || type === 'Float64Array') return value;
+  throw mismatch(name, value, 'an array, or a Float32Array or Float64Array with room for x and y');
+}
+
 /** @param {Uint8Array | ArrayBuffer} value */
 export function snapshotBytes(value) {
   const type = value?.[Symbol.toStringTag];
@@ -127,6 +146,19 @@ export function copyNumbers(name, values, length, target, start) {
     const value = values[index];
     if (typeof value !== 'number') throw mismatch(`${name}[${index}]`, value, 'a number');
     target[start + index] = value;
+  }
+}
+
+/**
+ * Checks handles as it copies them.
+ * @param {Numbers} handles
+ * @param {number} count
+ * @param {Uint32Array} target
+ * @param {number} start
+ */
+export function copyHandles(handles, count, target, start) {
+  for (let index = 0; index < count; index++) {
+    target[start + index] = handle(handles[index], 'an item of handles');
   }
 }
 

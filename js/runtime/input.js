@@ -1,4 +1,4 @@
-import { copyBits, copyNumbers, fields, handle, itemCount } from './arguments.js';
+import { copyBits, copyHandles, copyNumbers, fields, itemCount } from './arguments.js';
 
 /** @import { BoxOptions, Numbers } from '../types.js' */
 /** @import { Layout } from './arguments.js' */
@@ -110,9 +110,24 @@ export class Input {
     const count = itemCount(handles, HANDLES, this.#limits);
     const own = this.#copyIfView(handles);
     const start = this.#resize(count, 0);
-    for (let index = 0; index < count; index++) {
-      this.#views.words[start + index] = handle(own[index], 'an item of handles');
-    }
+    copyHandles(own, count, this.#views.words, start);
+    return this.#raw;
+  }
+
+  /**
+   * A flat array and the handles of the bodies that its items are for.
+   * @param {Numbers} values
+   * @param {Layout} layout
+   * @param {Numbers} handles
+   */
+  floatsFor(values, layout, handles) {
+    const length = itemCount(values, layout, this.#limits) * layout.parts.length;
+    const count = itemCount(handles, HANDLES, this.#limits);
+    const ownValues = this.#copyIfView(values);
+    const ownHandles = this.#copyIfView(handles);
+    const start = this.#resize(length, count);
+    copyNumbers(layout.name, ownValues, length, this.#views.floats, start);
+    copyHandles(ownHandles, count, this.#views.words, start + length);
     return this.#raw;
   }
 }

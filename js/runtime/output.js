@@ -63,6 +63,32 @@ export class Output {
   }
 
   /**
+   * Copies a result that is one `x, y`.
+   * @template {number[] | Float32Array | Float64Array} T
+   * @param {T} out
+   * @param {Outcome} outcome
+   */
+  copyVectorInto(out, outcome) {
+    const { floats } = this.#locate(outcome);
+    out[0] = floats[this.#start];
+    out[1] = floats[this.#start + 1];
+    return out;
+  }
+
+  /**
+   * Copies as many `x, y` as fit, and returns how many there are.
+   * @param {Float32Array} out
+   * @param {Outcome} outcome
+   */
+  copyVectorsInto(out, outcome) {
+    const { floats } = this.#locate(outcome);
+    const total = this.#end - this.#start;
+    const length = Math.min(total, out.length - (out.length % 2));
+    if (length > 0) out.set(floats.subarray(this.#start, this.#start + length));
+    return total / 2;
+  }
+
+  /**
    * Copies as many pairs as fit, and returns how many there are.
    *
    * A block copy needs a view of the exact length, and a new view is garbage. So one view, a little

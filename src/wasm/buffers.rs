@@ -4,7 +4,7 @@
 //! result, one costs more than a small query does. Addresses are counted in 32-bit words.
 
 use super::{Outcome, outcome};
-use crate::{Group, Result, memory};
+use crate::{BodyHandle, Group, Result, memory};
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use wasm_bindgen::prelude::*;
 
@@ -12,7 +12,7 @@ fn address_of<T>(items: &[T]) -> usize {
     items.as_ptr() as usize / size_of::<u32>()
 }
 
-/// The array argument of a call: its items, followed by a group for each if they have any.
+/// The array argument of a call: its items, followed by a group or a handle for each if they have any.
 #[wasm_bindgen(js_name = RawInput)]
 #[derive(Default)]
 pub struct Input {
@@ -44,6 +44,10 @@ impl Input {
     pub(crate) fn groups(&self) -> Option<&[Group]> {
         let words = &self.words[self.item_words..][..self.group_words];
         (!words.is_empty()).then(|| cast_slice(words))
+    }
+
+    pub(crate) fn handles(&self) -> &[BodyHandle] {
+        cast_slice(&self.words[self.item_words..][..self.group_words])
     }
 }
 

@@ -5,12 +5,14 @@ use super::from_js::{Fields, FromJs, options_from_js};
 use super::queries::bind_queries;
 use super::shapes::{anchor_to_js, shape_to_js};
 use super::to_js::{Settled, Uint32s, to_js};
-use super::{CLOCK, Outcome};
+use super::{CLOCK, Outcome, outcome};
 use crate::{
     Anchor, BodyHandle, BodyHit, BodyOptions, BroadPhaseOptions, Circle, ColliderHandle,
-    ColliderOptions, ConstraintHandle, ConstraintOptions, Error, Force, ForceHandle, Options,
-    Result, Scene, SceneOptions, Shape, Vec2, World, WorldOptions, WorldStats,
+    ColliderOptions, ConstraintHandle, ConstraintOptions, ContactPhase, Error, Force, ForceHandle,
+    Options, Result, Scene, SceneOptions, Shape, Vec2, World, WorldOptions, WorldStats,
 };
+use bytemuck::{Pod, cast_slice};
+use js_sys::Float32Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -20,10 +22,21 @@ pub struct RawWorld(pub(super) World, Output);
 
 bind_queries!(RawWorld, BodyHit);
 
+type ReadVector = fn(&World, BodyHandle) -> Result<Vec2>;
+
 impl RawWorld {
     pub(super) fn wrap(mut world: World) -> Self {
         world.set_clock(CLOCK);
         Self(world, Output::default())
+    }
+
+    /// Makes the position or the velocity of each of `bodies` the array result.
+    #[inline(never)]
+    fn read_each(&mut self, bodies: &[BodyHandle], read: ReadVector) -> Outcome {
+        let mut result = Ok(());
+        let vectors = bodies.iter().map(|&body| read(&self.0, body));
+        let vectors = vectors.map_while(|it| it.map_err(|error| result = Err(error)).ok());
+        self.1.collect(bodies.len(), vectors).or(outcome(result))
     }
 }
 
@@ -51,6 +64,32 @@ pub struct ContactEvents {
     began: Uint32s,
     ended: Uint32s,
 }
+
+/// One list of contacts in ascending order, and what happened at each. Those that ended have only `pairs`.
+#[derive(Serialize, Tsify)]
+pub struct ContactDetails {
+    /// Two handles for each.
+    pairs: Uint32s,
+    /// `x, y` for each: where it bounced hardest, where a sensor was first touched, or else where it rests.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "Float32Array<ArrayBuffer>")]
+    points: Float32Array,
+    /// `x, y` for each: the unit direction in which the first of the pair is pushed, out of the second.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "Float32Array<ArrayBuffer>")]
+    normals: Float32Array,
+    /// The momentum that the first gained along the normal in the whole tick. It is 0 for a sensor.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "Float32Array<ArrayBuffer>")]
+    impulses: Float32Array,
+}
+
+/// JS gives a phase as its index here.
+const PHASES: [ContactPhase; 3] = [
+    ContactPhase::Touching,
+    ContactPhase::Began,
+    ContactPhase::Ended,
+];
 
 /// The whole world.
 #[wasm_bindgen]
@@ -115,6 +154,14 @@ impl RawWorld {
     pub fn collider_contacts(&mut self) -> Result<Ts<ContactEvents>> {
         self.0.collider_contacts().map(events_to_js)
     }
+
+    pub fn contact_details(&mut self, phase: usize) -> Result<Ts<ContactDetails>> {
+        self.0.contact_details(PHASES[phase]).map(details_to_js)
+    }
+
+    pub fn collider_contact_details(&mut self, phase: usize) -> Result<Ts<ContactDetails>> {
+        (self.0.collider_contact_details(PHASES[phase])).map(details_to_js)
+    }
 }
 
 /// Everything about one body.
@@ -178,6 +225,27 @@ impl RawWorld {
 
     pub fn set_velocity(&mut self, body: u32, x: f32, y: f32) -> Result<()> {
         self.0.set_velocity(BodyHandle(body), Vec2::new(x, y))
+    }
+
+    pub fn set_velocities(&mut self, input: &Input, has_handles: bool) -> Outcome {
+        let bodies = has_handles.then(|| input.handles());
+        outcome(self.0.set_velocities(input.items(), bodies))
+    }
+
+    pub fn position(&mut self, body: u32) -> Outcome {
+        self.read_each(&[BodyHandle(body)], World::position)
+    }
+
+    pub fn velocity(&mut self, body: u32) -> Outcome {
+        self.read_each(&[BodyHandle(body)], World::velocity)
+    }
+
+    pub fn positions_of(&mut self, bodies: &Input) -> Outcome {
+        self.read_each(bodies.items(), World::position)
+    }
+
+    pub fn velocities_of(&mut self, bodies: &Input) -> Outcome {
+        self.read_each(bodies.items(), World::velocity)
     }
 
     pub fn apply_impulse(&mut self, body: u32, x: f32, y: f32) -> Result<()> {
@@ -368,10 +436,19 @@ fn world_options(mut options: WorldOptions, given: &JsValue) -> Result<WorldOpti
     Ok(options)
 }
 
-fn events_to_js<T: bytemuck::Pod>(events: crate::ContactEvents<'_, T>) -> Ts<ContactEvents> {
+fn events_to_js<T: Pod>(events: crate::ContactEvents<'_, T>) -> Ts<ContactEvents> {
     to_js(&ContactEvents {
         touching: Uint32s::copy_of(events.touching),
         began: Uint32s::copy_of(events.began),
         ended: Uint32s::copy_of(events.ended),
+    })
+}
+
+fn details_to_js<T: Pod>(details: crate::ContactDetails<'_, T>) -> Ts<ContactDetails> {
+    to_js(&ContactDetails {
+        pairs: Uint32s::copy_of(details.pairs),
+        points: cast_slice::<_, f32>(details.points).into(),
+        normals: cast_slice::<_, f32>(details.normals).into(),
+        impulses: details.impulses.into(),
     })
 }

@@ -52,6 +52,7 @@ test('the types have exactly the fields that the wasm gives', () => {
     SceneInfo: scenes()[0],
     CurrentScene: world.scene(),
     WorldOptions: world.options(),
+    ContactDetails: world.contactDetails('began'),
     Body: world.body(body),
     Collider: collider,
     Constraint: constraint,

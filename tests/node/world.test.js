@@ -1,17 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { init, scenes, World } from 'nearmiss';
+import { assertNear } from './support/near.js';
 import { indicesWhere, seeded } from './support/oracle.js';
 
 await init();
 
 function run(world, ticks) {
   for (let tick = 0; tick < ticks; tick++) world.step(1 / 60);
-}
-
-function assertNear(actual, expected, tolerance = 0.02) {
-  const isNear = (value, i) => Math.abs(value - expected[i]) <= tolerance;
-  assert.ok(actual.length === expected.length && actual.every(isNear), `${actual} vs ${expected}`);
 }
 
 test('a body falls, lands on the bounds, and reports it', () => {
