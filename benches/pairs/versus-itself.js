@@ -1,4 +1,4 @@
-// What `auto` costs at ten times the size, and what static boxes save.
+// What `auto` costs at ten times the size, what static boxes save, and what long boxes cost a BVH.
 
 import { figure, startTable, times, whole } from '../lib/table.js';
 import { median, time } from '../lib/timing.js';
@@ -54,4 +54,12 @@ export function statics() {
     boxesOf('uniform', 100_000, round + 2).slice(0, 4 * 1000);
   const results = race([rebuilt, withStatics], 100, moversOf);
   for (const { name, ms } of results) printRow(name, figure(ms), figure(ms / results[0].ms));
+}
+
+export function trees() {
+  const printRow = startTable('100,000 parquet boxes: update and pairs', ['', 'ms', '÷ bsp']);
+  const results = race([ours('bsp'), ours('bvh')], 15, (round) =>
+    boxesOf('parquet', 100_000, round + 1),
+  );
+  for (const { name, ms } of results) printRow(name, figure(ms), times(ms / results[0].ms));
 }

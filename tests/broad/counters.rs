@@ -151,3 +151,13 @@ fn auto_holds_at_most_100_bytes_a_box_and_16_a_pair() {
     let stats = stats_of(&Workload::Uniform.boxes(100_000, 1), Default::default());
     assert!(stats.bytes <= 100 * stats.boxes + 16 * stats.overlapping);
 }
+
+#[test]
+fn the_margins_of_a_bvh_do_not_make_bundles_of_long_boxes_cross() {
+    let boxes = Workload::Parquet.boxes(100_000, 1);
+    let [bvh, bsp] = [Algorithm::Bvh, Algorithm::Bsp].map(|algorithm| {
+        let stats = stats_of(&boxes, using(algorithm));
+        stats.checked + stats.visits
+    });
+    assert!(bvh <= 2 * bsp, "{bvh} against {bsp}");
+}

@@ -37,8 +37,11 @@ pub(super) struct Bvh {
 }
 
 impl Bvh {
+    /// A long box gets the room of one twice as long as it is thick. With a share of its whole
+    /// length, its leaf would cross every box that lies beyond its ends.
     fn fat_bounds(aabb: &Aabb, margin: f32) -> Bounds {
-        let room = clamp_finite(aabb).size() * margin;
+        let size = clamp_finite(aabb).size();
+        let room = size.min(2.0 * Vec2::new(size.y, size.x)) * margin;
         Bounds::from(Aabb::new(aabb.min - room, aabb.max + room))
     }
 
