@@ -124,7 +124,7 @@ describe('the installed package', () => {
     });
   }
 
-  for (const example of ['shooter', 'paddle']) {
+  for (const example of ['shooter', 'paddle', 'flock']) {
     test(`plays the ${example} example`, async (t) => {
       copyIn(`examples/${example}`, example);
       const { page } = await open(t, `${await hosted(t, installed.tarball)}${example}/`);
