@@ -1,11 +1,12 @@
 import { PairFinder } from './pair-finder.js';
-import { bits, fields, handle, isHandle, number } from './runtime/arguments.js';
+import { bits, fields, flag, handle, isHandle, number } from './runtime/arguments.js';
 import { throwIf } from './runtime/errors.js';
 import { WasmObject } from './runtime/wasm-object.js';
 
-/** @import { Box, BroadPhaseOptions, Group } from './types.js' */
+/** @import { Box, BroadPhaseOptions, Group, PairChanges } from './types.js' */
 
 const GROUP_FIELDS = /** @type {const} */ (['category', 'mask']);
+const CHANGE_OPTIONS = /** @type {const} */ (['ended']);
 
 /** Keeps boxes that you insert, move and remove one at a time. It names them by handle. */
 export class BoxIndex extends PairFinder {
@@ -65,6 +66,19 @@ export class BoxIndex extends PairFinder {
    */
   remove(box) {
     this.#wasm.raw.remove(handle(box));
+  }
+
+  /**
+   * The pairs that began and ended since the last call; at the first, every pair has begun. A pair
+   * that came and went in between is in neither list. Removing a box ends its pairs.
+   * @template {boolean} [Ended=true]
+   * @param {{ ended?: Ended }} [options] `ended: false` leaves that list out, and its pairs are not reported later
+   * @returns {Ended extends true ? PairChanges : Pick<PairChanges, 'began'>}
+   */
+  pairChanges(options) {
+    const { ended: withEnded = true } = fields(options, CHANGE_OPTIONS);
+    const [began, ended] = this.#wasm.raw.pair_changes(flag('ended', withEnded));
+    return /** @type {any} */ (withEnded ? { began, ended } : { began });
   }
 
   /**

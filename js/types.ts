@@ -67,6 +67,12 @@ export type Neighbors = {
   indices: Uint32Array<ArrayBuffer>;
 };
 
+/** Two handles for each pair, the lower first. Each list is in ascending order. */
+export type PairChanges = {
+  began: Uint32Array<ArrayBuffer>;
+  ended: Uint32Array<ArrayBuffer>;
+};
+
 export type PairOptions = {
   /** Orders the pairs by `i`, then `j`. Otherwise the order depends on the algorithm. */
   sorted?: boolean;

@@ -5,6 +5,8 @@
 //! persistent, a frame that moves everything costs one rebuild, and a query after each edit costs
 //! about √N.
 
+use super::layers::Crowds;
+use super::pair_changes::{PairChanges, PairHistory};
 use super::{Batch, BroadPhase, BroadPhaseOptions, BroadPhaseStats, Group, Pair, Query, RayHit};
 use crate::handles::HandleTable;
 use crate::{Aabb, Algorithm, Circle, Clock, Ray, Result, Vec2, memory};
@@ -26,11 +28,14 @@ pub struct BoxIndex {
     /// Its moving set holds the boxes without gaps, with their handles as ids.
     broad: BroadPhase,
     handles: HandleTable,
-    /// The places that have a tombstone in the main layer.
+    /// The places that have a tombstone in the main structure.
     invalidated: Vec<u32>,
-    /// Boxes indexed in the second layer since the main one was built, repeats included.
+    /// Boxes indexed in the second structure since the main one was built, repeats included.
     extra_work: usize,
     edited: bool,
+    /// The places of the boxes in the second structure.
+    recent: Vec<u32>,
+    history: PairHistory,
 }
 
 impl Default for BoxIndex {
@@ -45,15 +50,15 @@ impl BoxIndex {
         BroadPhase::new(options).map(Self::around)
     }
 
-    fn around(mut broad: BroadPhase) -> Self {
-        broad.contents.main.pairs_within = true;
-        broad.contents.secondary.pairs_within = true;
+    fn around(broad: BroadPhase) -> Self {
         Self {
             broad,
             handles: HandleTable::new("box"),
             invalidated: Vec::new(),
             extra_work: 0,
             edited: false,
+            recent: Vec::new(),
+            history: PairHistory::default(),
         }
     }
 
@@ -71,6 +76,7 @@ impl BoxIndex {
         *self = Self {
             handles,
             edited: true,
+            history: std::mem::take(&mut self.history),
             ..Self::around(broad)
         };
         Ok(())
@@ -157,26 +163,26 @@ impl BoxIndex {
         let broad = &mut self.broad;
         let (started, contents) = (broad.clock.now_ms(), &mut broad.contents);
         broad.pair_search.restart();
-        let boxes = &contents.moving.boxes;
+        let (boxes, groups) = (&contents.moving.boxes[..], &contents.moving.groups[..]);
         let added = contents.main.len() as u32..boxes.len() as u32;
         self.extra_work += self.invalidated.len() + added.len();
         if self.extra_work > boxes.len() / 2 {
             self.invalidated.clear();
-            contents.secondary.clear();
+            contents.recent.clear();
             contents.moving.bounds = None;
-            (contents.main.index_all(boxes, &broad.options))
-                .inspect_err(|_| contents.main.clear())?;
+            (contents.main).index((boxes, groups), None, &Crowds::default(), &broad.options)?;
             self.extra_work = 0;
         } else {
             let moved = (self.invalidated.iter().copied()).filter(|&place| place < added.end);
-            let mut recent = moved.chain(added.clone());
+            memory::reserve(&mut self.recent, self.invalidated.len() + added.len())?;
+            self.recent.clear();
+            self.recent.extend(moved.chain(added.clone()));
             let options = BroadPhaseOptions {
                 algorithm: Algorithm::Auto,
                 ..broad.options
             };
-            contents
-                .secondary
-                .index_some(boxes, &mut recent, &options)?;
+            let (only, crowds) = (Some(&self.recent[..]), &contents.main.crowds);
+            (contents.recent).index((boxes, groups), only, crowds, &options)?;
         }
         broad.build_ms = broad.clock.now_ms() - started;
         self.edited = false;
@@ -191,6 +197,27 @@ impl BoxIndex {
     /// As [`BroadPhase::sorted_pairs`].
     pub fn sorted_pairs(&mut self) -> Result<&[Pair]> {
         self.indexed()?.sorted_pairs()
+    }
+
+    /// The pairs that began and ended since the last call; at the first, every pair has begun.
+    ///
+    /// It compares the two moments, so a pair that came and went between them is in neither list.
+    /// Removing a box ends its pairs. A refused call does not count as a call.
+    ///
+    /// ```
+    /// use nearmiss::{Aabb, BoxIndex, Group};
+    ///
+    /// let mut index = BoxIndex::default();
+    /// let zone = index.insert(Aabb::from_edges(0.0, 0.0, 9.0, 9.0), Group::default())?;
+    /// let player = index.insert(Aabb::from_edges(5.0, 5.0, 6.0, 6.0), Group::default())?;
+    /// assert_eq!(index.pair_changes()?.began, [[zone, player]]);
+    /// index.remove(player)?;
+    /// assert_eq!(index.pair_changes()?.ended, [[zone, player]]);
+    /// # Ok::<(), nearmiss::Error>(())
+    /// ```
+    pub fn pair_changes(&mut self) -> Result<PairChanges<'_>> {
+        self.indexed()?;
+        self.history.advance(self.broad.sorted_pairs()?)
     }
 
     /// As [`BroadPhase::pairs_with`].
@@ -240,7 +267,8 @@ impl BoxIndex {
     /// As [`BroadPhase::stats`]. Edits show in it after the next call for pairs, or query.
     pub fn stats(&self) -> BroadPhaseStats {
         let mut stats = self.broad.stats();
-        stats.bytes += (self.handles.bytes() + memory::bytes_of(&self.invalidated)) as u64;
+        let lists = memory::bytes_of(&self.invalidated) + memory::bytes_of(&self.recent);
+        stats.bytes += (self.handles.bytes() + self.history.bytes() + lists) as u64;
         stats
     }
 }

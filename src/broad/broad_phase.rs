@@ -1,8 +1,8 @@
-use super::layers::{BoxSet, Layer, SubIndices};
+use super::layers::{BoxSet, Crowds, Layer, Partition, SubIndices};
 use super::pairs::{PairSearch, Progress};
 use super::queries::SearchScratch;
 use super::structure::pairs_among;
-use super::{Batch, BroadPhaseOptions, BroadPhaseStats, Group, Pair, circles, group, sort_pairs};
+use super::{Batch, BroadPhaseOptions, BroadPhaseStats, Group, Pair, circles, sort_pairs};
 use crate::{Aabb, Circle, Clock, Result, memory, parallel};
 
 /// Finds the boxes that overlap each other, or a query.
@@ -33,6 +33,8 @@ pub struct BroadPhase {
     /// The answer to the last query.
     pub(super) hits: Vec<u32>,
     pub(super) neighbors: Batch,
+    /// Where the bounds of new circles wait until they are indexed.
+    circle_bounds: Vec<Aabb>,
     pub(super) build_ms: f64,
     /// Updates since the structures last saw every box; `None` if they must see the next one.
     pub(super) lag: Option<usize>,
@@ -45,10 +47,10 @@ pub struct BroadPhase {
 pub(super) struct Contents {
     pub moving: BoxSet,
     pub fixed: BoxSet,
-    /// The moving boxes, except those in `secondary`.
-    pub main: Layer,
-    /// Boxes that never pair with each other; in a `BoxIndex`, the boxes edited lately.
-    pub secondary: Layer,
+    /// The moving boxes, except those in `recent`.
+    pub main: Partition,
+    /// In a `BoxIndex`, the boxes edited lately.
+    pub recent: Partition,
     pub statics: Layer,
     /// Set while the layers of a set do not match it.
     moving_is_stale: bool,
@@ -57,26 +59,25 @@ pub(super) struct Contents {
 
 impl Contents {
     pub fn sub_indices(&self) -> SubIndices<'_> {
-        [
-            self.main.sub_indices(&self.moving, 0),
-            self.secondary.sub_indices(&self.moving, 1),
-            self.statics.sub_indices(&self.fixed, 2),
-        ]
-    }
-
-    fn index_moving(&mut self, options: &BroadPhaseOptions) -> Result<()> {
-        let BoxSet { boxes, groups, .. } = &self.moving;
-        self.main.pairs_within = true;
-        let Some(passive) = group::passive_set(groups) else {
-            self.secondary.clear();
-            return self.main.index_all(boxes, options);
-        };
-        for (layer, is_passive) in [(&mut self.main, false), (&mut self.secondary, true)] {
-            let belongs = |&it: &u32| group::is_within(groups[it as usize], passive) == is_passive;
-            layer.index_some(boxes, &mut (0..boxes.len() as u32).filter(belongs), options)?;
+        SubIndices {
+            moving: &self.moving,
+            fixed: &self.fixed,
+            main: self.main.layers(),
+            recent: self.recent.layers(),
+            statics: &self.statics,
         }
-        Ok(())
     }
+}
+
+fn index_moving(
+    main: &mut Partition,
+    (boxes, groups): (&[Aabb], &[Group]),
+    options: &BroadPhaseOptions,
+) -> Result<()> {
+    let crowds = Crowds::largest(groups);
+    parallel::enter(options.threads, || {
+        main.index((boxes, groups), None, &crowds, options)
+    })
 }
 
 impl BroadPhase {
@@ -101,14 +102,33 @@ impl BroadPhase {
         if options == self.options {
             return Ok(());
         }
-        self.options = options;
+        let before = std::mem::replace(&mut self.options, options);
         self.end_lag();
         self.reference = None;
-        let contents = &mut self.contents;
-        [contents.main, contents.secondary, contents.statics] = Default::default();
-        (contents.moving_is_stale, contents.fixed_is_stale) = (true, true);
         self.pair_search = PairSearch::default();
-        self.build()
+        self.drop_structures();
+        self.build().inspect_err(|_| {
+            self.options = before;
+            self.roll_back();
+        })
+    }
+
+    fn drop_structures(&mut self) {
+        let contents = &mut self.contents;
+        (contents.main, contents.statics) = Default::default();
+        (contents.moving_is_stale, contents.fixed_is_stale) = (true, true);
+    }
+
+    /// After a refusal, frees the structures that were half built and indexes the old boxes again.
+    #[cold]
+    fn roll_back(&mut self) {
+        self.drop_structures();
+        self.circle_bounds = Vec::new();
+        if !self.pair_search.is_done {
+            self.pair_search.restart();
+        }
+        // If this is refused too, the next call that needs the structures tries again.
+        self.build().ok();
     }
 
     /// Sets the source of the times in [`stats`](Self::stats).
@@ -132,16 +152,15 @@ impl BroadPhase {
         let started = self.clock.now_ms();
         BoxSet::check_count(circles.len(), groups, self.contents.fixed.boxes.len())?;
         circles::validate_all(circles)?;
-        let (set, groups) = (&mut self.contents.moving, groups.unwrap_or_default());
-        memory::reserve(&mut set.boxes, circles.len())?;
-        memory::reserve(&mut set.circles, circles.len())?;
-        memory::reserve(&mut set.groups, groups.len())?;
-        set.assign(&[], groups, 1)?;
-        set.circles.extend_from_slice(circles);
-        set.boxes.extend(circles.iter().map(Circle::bounds));
-        (self.lag, self.contents.moving_is_stale) = (None, true);
+        let mut bounds = std::mem::take(&mut self.circle_bounds);
+        bounds.clear();
+        memory::reserve(&mut bounds, circles.len())?;
+        memory::reserve(&mut self.contents.moving.circles, circles.len())?;
+        bounds.extend(circles.iter().map(Circle::bounds));
+        self.replace_moving(&bounds, groups.unwrap_or_default())?;
+        self.contents.moving.circles.extend_from_slice(circles);
+        (self.lag, self.circle_bounds) = (None, bounds);
         self.pair_search.restart();
-        self.build()?;
         self.build_ms = self.clock.now_ms() - started;
         Ok(())
     }
@@ -150,20 +169,24 @@ impl BroadPhase {
         let started = self.clock.now_ms();
         let statics = self.contents.fixed.boxes.len();
         BoxSet::check(boxes, groups, statics, self.options.threads)?;
-        self.contents.moving_is_stale |= self.store(boxes, groups.unwrap_or_default())?;
+        let groups = groups.unwrap_or_default();
+        match self.lag_behind(boxes, groups)? {
+            Some(changed) => self.contents.moving_is_stale |= changed,
+            None => self.replace_moving(boxes, groups)?,
+        }
         self.pair_search.restart();
         self.build()?;
         self.build_ms = self.clock.now_ms() - started;
         Ok(())
     }
 
-    /// Stores the moving boxes, and returns whether the structures have to see them.
-    fn store(&mut self, boxes: &[Aabb], groups: &[Group]) -> Result<bool> {
-        if let Some(changed) = self.lag_behind(boxes, groups)? {
-            return Ok(changed);
-        }
-        (self.contents.moving).assign(boxes, groups, self.options.threads)?;
-        Ok(true)
+    /// Indexes new boxes before it stores them, so that a refusal leaves the old ones.
+    fn replace_moving(&mut self, boxes: &[Aabb], groups: &[Group]) -> Result<()> {
+        let (contents, options) = (&mut self.contents, &self.options);
+        contents.moving_is_stale = false;
+        index_moving(&mut contents.main, (boxes, groups), options)
+            .and_then(|()| contents.moving.assign(boxes, groups, options.threads))
+            .inspect_err(|_| self.roll_back())
     }
 
     /// Replaces the static boxes. They are indexed once, and never paired with each other.
@@ -172,14 +195,14 @@ impl BroadPhase {
     pub fn set_static(&mut self, boxes: &[Aabb], groups: Option<&[Group]>) -> Result<()> {
         let contents = &mut self.contents;
         BoxSet::check(boxes, groups, contents.moving.boxes.len(), 1)?;
-        contents
-            .fixed
-            .assign(boxes, groups.unwrap_or_default(), 1)?;
-        contents.moving.first_id = boxes.len() as u32;
-        contents.fixed_is_stale = true;
+        (contents.statics.index_all(boxes, &self.options))
+            .and_then(|()| contents.fixed.assign(boxes, groups.unwrap_or_default(), 1))
+            .inspect_err(|_| self.roll_back())?;
+        self.contents.moving.first_id = boxes.len() as u32;
+        self.contents.fixed_is_stale = false;
         self.reference = None;
         self.pair_search.restart();
-        self.build()
+        Ok(())
     }
 
     /// Brings the structures up to date. After memory ran out, the next call tries again.
@@ -190,7 +213,8 @@ impl BroadPhase {
             contents.fixed_is_stale = false;
         }
         if contents.moving_is_stale {
-            parallel::enter(options.threads, || contents.index_moving(options))?;
+            let BoxSet { boxes, groups, .. } = &contents.moving;
+            index_moving(&mut contents.main, (boxes, groups), options)?;
             contents.moving_is_stale = false;
         }
         Ok(())
@@ -266,7 +290,7 @@ impl BroadPhase {
             stats.visits += found.visits;
             stats.overlapping += found.pairs().len() as u64;
         }
-        for sub_index in contents.sub_indices().as_flattened().iter().flatten() {
+        for sub_index in contents.sub_indices().iter() {
             if sub_index.oversized {
                 stats.oversized += sub_index.len as u64;
                 continue;
@@ -279,8 +303,10 @@ impl BroadPhase {
             stats.cell_size = stats.cell_size.or(own.cell_size);
         }
         stats.mean_cell_load = stats.entries as f64 / stats.cells.max(1) as f64;
-        let layers = [&contents.main, &contents.secondary, &contents.statics];
-        let bytes = layers.map(Layer::bytes).iter().sum::<usize>()
+        let bytes = contents.main.bytes()
+            + contents.recent.bytes()
+            + contents.statics.bytes()
+            + memory::bytes_of(&self.circle_bounds)
             + contents.moving.bytes()
             + contents.fixed.bytes()
             + self.pair_search.bytes()

@@ -35,33 +35,3 @@ impl Default for Group {
         Self::new(1, u32::MAX)
     }
 }
-
-/// Finds a large passive set: boxes that never pair with each other, such as all the bullets.
-/// Returns the union of their bits; see [`is_within`].
-pub(super) fn passive_set(groups: &[Group]) -> Option<Group> {
-    let self_excluding = || groups.iter().copied().filter(|&it| !it.collides(it));
-
-    // A majority vote picks the first group. Any other joins if the union still excludes itself.
-    let (mut set, mut lead) = (self_excluding().next()?, 0);
-    for group in self_excluding() {
-        if lead == 0 {
-            set = group;
-        }
-        lead += if group == set { 1 } else { -1 };
-    }
-    let mut members = 0;
-    for group in self_excluding() {
-        let joined = Group::new(set.category | group.category, set.mask | group.mask);
-        if !joined.collides(joined) {
-            set = joined;
-            members += 1;
-        }
-    }
-    // A second structure is not worth its cost for a few.
-    (members * 4 >= groups.len()).then_some(set)
-}
-
-/// Whether `group` has no bit that `set` lacks.
-pub(super) fn is_within(group: Group, set: Group) -> bool {
-    (group.category & !set.category) | (group.mask & !set.mask) == 0
-}

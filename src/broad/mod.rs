@@ -4,7 +4,7 @@
 //! BroadPhase, BoxIndex   what callers hold
 //! pairs/                 the search for all pairs: threads, pausing, groups and limits
 //! queries/               rectangles, circles, nearest, rays and density, on any structure
-//! layers/                which boxes are in which structure: moving, static, oversized
+//! layers/                which boxes are in which structure: moving, static, crowds, oversized
 //! structure.rs, sink.rs  what an algorithm implements, and what it reports to
 //! algorithms/            one file or folder each
 //! containers/            what they keep boxes in: SIMD columns, cell lists, sorted runs, a tree
@@ -24,6 +24,7 @@ mod lag;
 mod layers;
 mod neighbors;
 mod options;
+mod pair_changes;
 mod pairs;
 mod queries;
 mod sample;
@@ -37,6 +38,7 @@ pub use box_index::BoxIndex;
 pub use broad_phase::BroadPhase;
 pub use group::Group;
 pub use options::{BroadPhaseOptions, GridExtent, GridLifetime, Neighborhood};
+pub use pair_changes::PairChanges;
 pub(crate) use pairs::Progress;
 pub use queries::{Batch, Query, RayHit};
 pub(crate) use queries::{Ranked, Searcher};

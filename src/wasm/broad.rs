@@ -119,6 +119,13 @@ impl RawBoxIndex {
         self.0.remove(handle).map(drop)
     }
 
+    #[wasm_bindgen(unchecked_return_type = "[Uint32Array<ArrayBuffer>, Uint32Array<ArrayBuffer>]")]
+    pub fn pair_changes(&mut self, with_ended: bool) -> Result<JsValue> {
+        let changes = self.0.pair_changes()?;
+        let ended = if with_ended { changes.ended } else { &[] };
+        Ok(to_untyped_js(&[changes.began, ended].map(Uint32s::copy_of)))
+    }
+
     pub fn contains(&self, handle: u32) -> bool {
         self.0.get(handle).is_ok()
     }

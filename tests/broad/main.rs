@@ -5,6 +5,7 @@ mod box_index;
 mod cheats;
 mod circles;
 mod counters;
+mod crowds;
 mod oracle;
 mod properties;
 mod refusals;

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { BoxIndex, BroadPhase, init, World } from 'nearmiss';
+import { algorithms, BoxIndex, BroadPhase, init, World } from 'nearmiss';
 import { runModule } from './support/child.js';
 import { everyCall, makeObjects } from './support/every-call.js';
 
@@ -168,5 +168,33 @@ test('out of memory, every algorithm and the world refuse and then work again', 
   );
   for (const [name, outcome] of Object.entries(JSON.parse(report))) {
     assert.deepEqual(outcome, ['out-of-memory', 0, 1], name);
+  }
+});
+
+test('an update that is refused leaves the old boxes or circles, on every algorithm', () => {
+  const source = (algorithm) => `import { BroadPhase, init } from 'nearmiss';
+    await init();
+    const row = (count, parts) =>
+      new Float32Array(parts * count).map((_, i) => (parts === 3 && i % 3 ? 0.25 : Math.floor(i / parts)));
+    const broad = new BroadPhase({ algorithm: '${algorithm}' });
+    const observe = () => [broad.count, [...broad.pairs({ sorted: true })], [...broad.queryPoint(2.1, 2.1)]];
+    const report = [];
+    for (const [method, parts] of [['update', 4], ['updateCircles', 3], ['setStatic', 4]]) {
+      try {
+        // The input fits at first, so that the structure is what runs out.
+        for (let count = 1e6; ; count *= 1.25) {
+          broad.setStatic([0, 0, 0.5, 0.5]);
+          broad.updateCircles([1, 1, 1, 3, 1, 1, 2, 2, 0.25]);
+          broad[method](row(Math.floor(count), parts));
+        }
+      } catch (error) {
+        report.push([error.kind, ...observe()]);
+      }
+    }
+    console.log(JSON.stringify(report));`;
+  for (const { name } of algorithms()) {
+    // 64 MB.
+    const report = JSON.parse(runModule(source(name), { flags: ['--wasm-max-mem-pages=1024'] }));
+    assert.deepEqual(report, Array(3).fill(['out-of-memory', 4, [0, 1, 1, 2], [3]]), name);
   }
 });

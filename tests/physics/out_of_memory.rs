@@ -6,8 +6,8 @@ use crate::{
     support::*,
 };
 use nearmiss::{
-    Aabb, Algorithm, Anchor, BodyOptions, BroadPhaseOptions, Circle, ColliderOptions,
-    ConstraintOptions, ErrorKind, Result, Scene, SceneOptions, Shape, Vec2, World,
+    Aabb, Algorithm, Anchor, BodyOptions, BroadPhase, BroadPhaseOptions, Circle, ColliderOptions,
+    ConstraintOptions, ErrorKind, Group, Result, Scene, SceneOptions, Shape, Vec2, World,
 };
 
 /// Makes a call on copies of a world, with memory for no allocation, for one, and so on until it has
@@ -85,6 +85,53 @@ fn scenes_that_run_out_of_memory_go_on() {
         assert!(starve(&world, &|copy| copy.step(TICK), &|_| ()) > 0);
         assert!(starve(&world, &|copy| copy.set_scene_options(&options), &|_| ()) > 0);
         assert!(starve(&open(0.0), &|_| make().map(drop), &|_| ()) > 0);
+    }
+}
+
+#[test]
+fn a_refused_call_leaves_a_broad_phase_as_it_was() {
+    let circles = Vec::from_iter((0..300).map(|it| Circle::new(xy(it as f32, 0.0), 0.6)));
+    let boxes = Vec::from_iter(
+        circles
+            .iter()
+            .map(|it| Aabb::new(it.center, it.center + 2.0)),
+    );
+    let groups = Vec::from_iter((0..300).map(|it| Group::new(1 << (it % 2), 2)));
+    let calls: [&dyn Fn(&mut BroadPhase) -> Result<()>; 4] = [
+        &|broad| broad.update_grouped(&boxes, &groups),
+        &|broad| broad.update_circles(&circles, Some(&groups)),
+        &|broad| broad.set_static(&boxes, Some(&groups)),
+        &|broad| {
+            broad.set_options(BroadPhaseOptions {
+                leaf_capacity: 3,
+                ..*broad.options()
+            })
+        },
+    ];
+    let observe =
+        |it: &mut BroadPhase| (it.len(), *it.options(), it.sorted_pairs().unwrap().to_vec());
+    for &algorithm in Algorithm::ALL {
+        for call in calls {
+            for allowed in 0.. {
+                let mut broad = BroadPhase::new(BroadPhaseOptions {
+                    algorithm,
+                    ..Default::default()
+                })
+                .unwrap();
+                broad.set_static(&boxes[..3], None).unwrap();
+                broad.update(&boxes[..20]).unwrap();
+                let before = observe(&mut broad);
+                broad.update(&boxes[..20]).unwrap();
+                ALLOWED.set(allowed);
+                let outcome = call(&mut broad);
+                ALLOWED.set(u64::MAX);
+                if outcome.is_ok() {
+                    assert!(allowed > 0);
+                    break;
+                }
+                assert_eq!(observe(&mut broad), before, "{algorithm:?}, {allowed}");
+            }
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The structure as something to draw.
 
 use crate::Aabb;
-use crate::broad::BroadPhase;
+use crate::broad::{BroadPhase, layers::SubIndexView};
 use glam::UVec2;
 
 /// A cell, strip or node.
@@ -53,11 +53,14 @@ pub(in crate::broad) trait Overlay {
 }
 
 impl BroadPhase {
+    fn chosen_structures(&self) -> impl Iterator<Item = SubIndexView<'_>> {
+        (self.contents.sub_indices().iter()).filter(|it| !it.oversized)
+    }
+
     /// Lists the cells of the chosen structure that meet `view`: of the moving boxes, then of the
     /// static ones.
     pub fn overlay(&self, view: Aabb, visit: &mut dyn FnMut(OverlayCell)) {
-        for [main, _] in self.contents.sub_indices() {
-            let Some(sub_index) = main else { continue };
+        for sub_index in self.chosen_structures() {
             sub_index.structure.overlay(&view, &mut |cell| {
                 if cell.bounds.overlaps(&view) {
                     visit(cell);
@@ -69,8 +72,7 @@ impl BroadPhase {
     /// What the cells of the chosen structure do not tell.
     pub fn overlay_details(&self) -> OverlayDetails {
         let mut details = OverlayDetails::default();
-        for [main, _] in self.contents.sub_indices() {
-            let Some(sub_index) = main else { continue };
+        for sub_index in self.chosen_structures() {
             let known = details.boxes_at_cuts.len();
             sub_index.structure.add_details(&mut details);
             let local = details.boxes_at_cuts.split_off(known);
@@ -85,8 +87,7 @@ impl BroadPhase {
     pub fn cell_of_each_box(&self, labels: &mut Vec<u32>) {
         labels.clear();
         labels.resize(self.len(), 0);
-        for [main, _] in self.contents.sub_indices() {
-            let Some(sub_index) = main else { continue };
+        for sub_index in self.chosen_structures() {
             sub_index.structure.label_boxes(&mut |local, label| {
                 if let Some(id) = sub_index.id(local) {
                     labels[id as usize] = label;

@@ -2,20 +2,25 @@
 //!
 //! ```text
 //! BoxSet          the caller's boxes and groups: the moving ones, or the static ones
-//!   Layer         those of them that are indexed together
-//!     SubIndex    the chosen structure
-//!     SubIndex    `auto`, for the oversized boxes that the chosen structure rejected
+//!   Partition     the moving ones, divided so that each crowd is apart from the rest
+//!     Layer       those of them that are indexed together
+//!       SubIndex  the chosen structure
+//!       SubIndex  `auto`, for the oversized boxes that the chosen structure rejected
 //! ```
 //!
 //! Pairs come from within each sub-index and from across each two; a query searches them all.
 //! A box has three numbers: `local` in its structure, `member` in its set, and the caller's `id`.
 
 mod box_set;
+mod crowds;
+mod partition;
 
 pub(super) use box_set::BoxSet;
+pub(super) use crowds::Crowds;
+pub(super) use partition::Partition;
 
 use crate::broad::structure::{Input, Structure};
-use crate::broad::{Algorithm, BroadPhaseOptions};
+use crate::broad::{Algorithm, BroadPhaseOptions, Group};
 use crate::{Aabb, Result, memory};
 
 /// In `SubIndex::members`: the structure's answers about this box no longer count.
@@ -67,8 +72,8 @@ pub(super) struct Layer {
     /// Where the boxes of `oversized` were among those given to `main`, in order.
     rejected: Vec<u32>,
     gathered: Vec<Aabb>,
-    /// Whether its boxes pair with each other, rather than only with other layers.
-    pub pairs_within: bool,
+    /// The union of its boxes' groups, if they are a crowd.
+    crowd: Option<Group>,
 }
 
 impl Layer {
@@ -78,17 +83,15 @@ impl Layer {
         self.index(boxes, options)
     }
 
-    /// Indexes the listed ones.
-    pub fn index_some(
-        &mut self,
-        boxes: &[Aabb],
-        members: &mut dyn Iterator<Item = u32>,
-        options: &BroadPhaseOptions,
-    ) -> Result<()> {
-        self.clear();
-        for member in members {
-            memory::push(&mut self.main.members, member)?;
-        }
+    /// Lists a member for `index_added`, and returns its place in the layer.
+    #[inline]
+    fn add(&mut self, member: u32) -> Result<usize> {
+        memory::push(&mut self.main.members, member)?;
+        Ok(self.main.members.len() - 1)
+    }
+
+    /// Indexes the members that were added since `clear`.
+    fn index_added(&mut self, boxes: &[Aabb], options: &BroadPhaseOptions) -> Result<()> {
         let none = self.main.members.is_empty();
         self.index(if none { &[] } else { boxes }, options)
     }
@@ -120,7 +123,7 @@ impl Layer {
     }
 
     /// Empties the layer and keeps its memory.
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         for sub_index in [&mut self.main, &mut self.oversized] {
             sub_index.len = 0;
             sub_index.members.clear();
@@ -129,32 +132,17 @@ impl Layer {
     }
 
     /// The count of boxes that were indexed.
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.main.len
     }
 
-    /// After `index_all`, invalidates one box. Returns whether it was valid until now.
-    pub fn invalidate(&mut self, member: u32) -> Result<bool> {
-        let was = match self.rejected.binary_search(&member) {
+    /// Invalidates the box at a place in the layer. Returns whether it was valid until now.
+    fn invalidate(&mut self, place: u32) -> Result<bool> {
+        let was = match self.rejected.binary_search(&place) {
             Ok(local) => self.oversized.invalidate(local)?,
-            Err(_) => self.main.invalidate(member as usize)?,
+            Err(_) => self.main.invalidate(place as usize)?,
         };
         Ok(was != TOMBSTONE)
-    }
-
-    /// Its sub-indices that hold anything. `number` tells layers apart.
-    pub fn sub_indices<'a>(&'a self, set: &'a BoxSet, number: u8) -> [Option<SubIndexView<'a>>; 2] {
-        [(&self.main, false), (&self.oversized, true)].map(|(own, oversized)| {
-            Some(SubIndexView {
-                structure: own.structure.as_deref().filter(|_| own.len > 0)?,
-                len: own.len,
-                members: &own.members,
-                set,
-                layer: number,
-                pairs_within: self.pairs_within,
-                oversized,
-            })
-        })
     }
 
     pub fn bytes(&self) -> usize {
@@ -173,15 +161,59 @@ pub(super) struct SubIndexView<'a> {
     pub len: usize,
     members: &'a [u32],
     pub set: &'a BoxSet,
-    pub layer: u8,
-    pub pairs_within: bool,
+    crowd: Option<Group>,
+    is_static: bool,
     pub oversized: bool,
 }
 
 /// Every sub-index of a broad phase.
-pub(super) type SubIndices<'a> = [[Option<SubIndexView<'a>>; 2]; 3];
+#[derive(Clone, Copy)]
+pub(super) struct SubIndices<'a> {
+    pub moving: &'a BoxSet,
+    pub fixed: &'a BoxSet,
+    pub main: &'a [Layer],
+    pub recent: &'a [Layer],
+    pub statics: &'a Layer,
+}
+
+impl<'a> SubIndices<'a> {
+    /// Those that hold anything, with the static ones last.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = SubIndexView<'a>> + use<'a> {
+        let (all, layers) = (*self, self.main.len() + self.recent.len() + 1);
+        (0..2 * layers).filter_map(move |index| all.get(index / 2, index % 2 == 1))
+    }
+
+    #[inline]
+    fn get(&self, layer: usize, oversized: bool) -> Option<SubIndexView<'a>> {
+        let moving = (self.main.get(layer)).or_else(|| self.recent.get(layer - self.main.len()));
+        let (layer, set) = moving.map_or((self.statics, self.fixed), |it| (it, self.moving));
+        let own = if oversized {
+            &layer.oversized
+        } else {
+            &layer.main
+        };
+        Some(SubIndexView {
+            structure: own.structure.as_deref().filter(|_| own.len > 0)?,
+            len: own.len,
+            members: &own.members,
+            set,
+            crowd: layer.crowd,
+            is_static: moving.is_none(),
+            oversized,
+        })
+    }
+}
 
 impl SubIndexView<'_> {
+    /// Whether a box of this one could pair with a box of `other`, which may be this one again.
+    pub fn may_pair_with(&self, other: &Self) -> bool {
+        match (self.crowd, other.crowd) {
+            (Some(own), Some(theirs)) => own.collides(theirs),
+            _ => !(self.is_static && other.is_static),
+        }
+    }
+
     /// Which member of the set the structure means by `local`, unless it was invalidated.
     #[inline]
     pub fn member(&self, local: u32) -> Option<u32> {

@@ -37,21 +37,19 @@ pub(super) struct Job<'a> {
 impl<'a> Job<'a> {
     /// Every job, always in the same order.
     pub fn all(sub_indices: &'a SubIndices<'a>) -> impl Iterator<Item = Self> {
-        let sub_indices = sub_indices.as_flattened();
-        let count = sub_indices.len();
-        (0..count * count).filter_map(move |index| {
-            let (first, second) = (index / count, index % count);
-            let (a, b) = (sub_indices[first].as_ref()?, sub_indices[second].as_ref()?);
-            if first > second || (a.layer == b.layer && !a.pairs_within) {
+        let numbered = || sub_indices.iter().enumerate();
+        let couples = numbered().flat_map(move |a| numbered().skip(a.0).map(move |b| (a, b)));
+        couples.filter_map(|((first, a), (second, b))| {
+            if !a.may_pair_with(&b) {
                 return None;
             }
             let (few, many) = if a.len < b.len { (a, b) } else { (b, a) };
             let many_oversized = few.oversized && few.len > FEW_OVERSIZED && !many.oversized;
             Some(Self {
                 sides: if many_oversized {
-                    [*many, *few]
+                    [many, few]
                 } else {
-                    [*few, *many]
+                    [few, many]
                 },
                 within: first == second,
             })

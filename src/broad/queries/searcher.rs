@@ -49,11 +49,11 @@ impl Searcher<'_> {
         mut each: impl FnMut(u32, &Aabb) -> Result<()>,
     ) -> Result<()> {
         let output = &mut self.scratch.output;
-        for sub_index in self.sub_indices.as_flattened().iter().flatten() {
+        for sub_index in self.sub_indices.iter() {
             output.drop_pairs();
             (sub_index.structure).visit(&region, 0, &mut Sink::new(output, None))?;
             if let Some(recorder) = &mut output.recorder {
-                recorder.resolve_ids(&[*sub_index; 2]);
+                recorder.resolve_ids(&[sub_index; 2]);
             }
             let boxes = sub_index.set.true_boxes();
             for &[_, local] in output.pairs() {

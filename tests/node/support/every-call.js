@@ -65,6 +65,7 @@ export function everyCall(objects, size) {
       moveTo: () => index.moveTo(box, 0, 0, 2, 2),
       contains: () => index.contains(box),
       get: () => index.get(box),
+      pairChanges: () => index.pairChanges(),
       remove: () => index.remove(index.insert(0, 0, 1, 1)),
       ...pairFinder(index, BoxIndex),
     },
