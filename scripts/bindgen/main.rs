@@ -1,5 +1,5 @@
-//! Writes the JS glue for a wasm file: `nearmiss-bindgen <input.wasm> <output folder> [flags]`.
-//! `--keep-names` keeps the names of functions, and `--strip-panics` drops the messages of panics.
+//! Writes the JS glue for a wasm file: `nearmiss-bindgen <input.wasm> <output folder> [--strip-panics]`.
+//! The flag drops the messages of panics.
 //!
 //! It stands in for the `wasm-bindgen` command, which takes minutes to install and must match the
 //! crate's version exactly. As a member of the workspace this shares `Cargo.lock`, so it always does.
@@ -11,19 +11,17 @@ use wasm_bindgen_cli_support::Bindgen;
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let [input, output, flags @ ..] = arguments.as_slice() else {
-        return Err("usage: nearmiss-bindgen <input.wasm> <output folder> [flags]".into());
+        return Err("usage: nearmiss-bindgen <input.wasm> <output folder> [--strip-panics]".into());
     };
-    let has = |name: &str| flags.iter().any(|flag| flag == name);
     let mut bindings = Bindgen::new()
         .input_path(input)
         .out_name("nearmiss")
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
-        .remove_name_section(!has("--keep-names"))
         .remove_producers_section(true)
         .generate_output()?;
-    if has("--strip-panics") {
+    if flags.iter().any(|flag| flag == "--strip-panics") {
         panics::strip(bindings.wasm_mut());
     }
     bindings.emit(output)?;

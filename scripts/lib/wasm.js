@@ -11,8 +11,12 @@ import { cache, Failure, root, run, say } from './shell.js';
 import { useToolchain, WASM_TARGET } from './toolchain.js';
 
 const SIMD = '-Ctarget-feature=+simd128';
-/** `--low-memory-unused` folds offsets into loads. It holds: the first kilobyte is the far end of a 1 MB stack. */
-const OPTIMISE = 'wasm-opt -O3 --low-memory-unused nearmiss_bg.wasm -o nearmiss_bg.wasm';
+/**
+ * `--low-memory-unused` folds offsets into loads. It holds: the first kilobyte is the far end of a 1 MB stack.
+ * Ordering by name puts like functions together, which helps gzip. The names are then dropped.
+ */
+const OPTIMISE =
+  'wasm-opt -O3 --low-memory-unused --reorder-functions-by-name nearmiss_bg.wasm -o nearmiss_bg.wasm';
 const SHARED_MEMORY = [
   '--shared-memory',
   '--import-memory',
@@ -159,7 +163,7 @@ async function compile(variant, { quick, background }, output) {
   ]);
 
   const compiled = join(target, WASM_TARGET, profile, 'nearmiss.wasm');
-  const bindgenFlags = quick ? ['--keep-names'] : variant === 'core' ? ['--strip-panics'] : [];
+  const bindgenFlags = variant === 'core' && !quick ? ['--strip-panics'] : [];
   await run([bindgen, compiled, output, ...bindgenFlags], { background });
   if (variant === 'core') interfacesToAliases(join(output, 'nearmiss.d.ts'));
   if (threads) replacePoolStartup(output);

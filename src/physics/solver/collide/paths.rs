@@ -57,8 +57,10 @@ impl Path {
             other.disc.center - self.disc.center,
             other.travel - self.travel,
         );
-        let nearest =
-            (-offset.dot(travel) / travel.length_squared().max(f32::MIN_POSITIVE)).clamp(from, 1.0);
+        let share = -offset.dot(travel) / travel.length_squared().max(f32::MIN_POSITIVE);
+        // Not `clamp`, whose panic for a variable limit links in the formatting of floats.
+        let share = if share < from { from } else { share };
+        let nearest = if share > 1.0 { 1.0 } else { share };
         let reach = self.disc.radius + self.disc.pad + other.disc.radius + other.disc.pad;
         (offset + travel * nearest).length_squared() <= reach * reach
     }
