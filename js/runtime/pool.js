@@ -38,7 +38,8 @@ function whyNoThreads() {
  */
 function startWorker(job, workers) {
   // Bun and Deno have web workers too, but those would keep the process from ending.
-  const node = !globalThis.location && nodeModule('node:worker_threads');
+  const isBrowser = typeof Worker !== 'undefined' && typeof location !== 'undefined';
+  const node = !isBrowser && nodeModule('node:worker_threads');
   return new Promise((resolve, reject) => {
     if (node) {
       // Named apart, or bundlers would copy the file as an asset.
