@@ -24,6 +24,9 @@ const PROGRAM = EXAMPLE.code.replace(
 let project;
 before(async () => {
   project = await installTarball();
+  const slim = (path) => `import { BroadPhase, init } from 'nearmiss/slim';
+    import url from '${path}';
+    init(url).then(() => (globalThis.result = new BroadPhase().count === 0 && 'finished'));`;
   writeFiles(project, {
     'main.js': PROGRAM,
     'index.html': html(moduleTag('/main.js')),
@@ -31,9 +34,9 @@ before(async () => {
     'worker.html': html(`<script type="module">
       const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
       worker.onmessage = ({ data }) => (globalThis.result = data);</script>`),
-    'slim.js': `import { BroadPhase, init } from 'nearmiss/slim';
-      import url from 'nearmiss/nearmiss.wasm';
-      init(url).then(() => (globalThis.result = new BroadPhase().count === 0 && 'finished'));`,
+    'slim.js': slim('nearmiss/nearmiss.wasm'),
+    'slim-url.js': slim('nearmiss/nearmiss.wasm?url'),
+    'slim.html': html(moduleTag('/slim-url.js')),
   });
 });
 
@@ -94,13 +97,17 @@ for (const [name, bundle] of Object.entries(BUNDLERS)) {
 }
 
 for (const [name, vite] of Object.entries({ 'Vite 7': vite7, 'Vite 8': vite8 })) {
-  test(`${name}'s dev server`, async (t) => runsInPage(t, await viteDev(t, vite, project)));
-
-  test(`${name}'s build, in a page and in a worker`, async (t) => {
-    const url = await hosted(t, await viteBuild(vite, project, ['index.html', 'worker.html']));
-    await runsInPage(t, url);
-    await runsInPage(t, `${url}worker.html`);
-  });
+  const pages = ['index.html', 'worker.html', 'slim.html'];
+  const servers = {
+    'dev server': (t) => viteDev(t, vite, project),
+    build: async (t) => hosted(t, await viteBuild(vite, project, pages)),
+  };
+  for (const [mode, serve] of Object.entries(servers)) {
+    test(`${name}'s ${mode}: a page, a worker and nearmiss/slim`, async (t) => {
+      const url = await serve(t);
+      for (const page of pages) await runsInPage(t, url + page);
+    });
+  }
 }
 
 test('nearmiss/slim runs on the exported wasm, and holds no copy of it', async (t) => {
