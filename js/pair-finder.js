@@ -8,6 +8,9 @@ import { Searchable } from './searchable.js';
 
 const PAIR_OPTIONS = /** @type {const} */ (['sorted']);
 
+/** @param {number} index @param {number} distance */
+const rayHit = (index, distance) => ({ index, distance });
+
 /**
  * What `BroadPhase` and `BoxIndex` share besides the queries: pairs, options and counters.
  * @extends {Searchable<RayHit>}
@@ -20,7 +23,7 @@ export class PairFinder extends Searchable {
    * @protected
    */
   constructor(wasm) {
-    super(wasm);
+    super(wasm, rayHit);
     this.#wasm = wasm;
   }
 
@@ -62,11 +65,12 @@ export class PairFinder extends Searchable {
    * The overlaps between its own boxes and a second set, and none within either: for each, one of its own
    * and an index into `boxes`.
    * @param {Numbers} boxes `minX, minY, maxX, maxY` for each
+   * @param {import('./types.js').Filter} [filter] for its own boxes
    * @returns {Uint32Array<ArrayBuffer>}
    */
-  pairsWith(boxes) {
+  pairsWith(boxes, filter) {
     const { raw, input } = this.#wasm;
-    return raw.pairs_with(input.floats(boxes, BOXES));
+    return raw.pairs_with(...input.floatsAndFilter(boxes, BOXES, filter));
   }
 
   /**

@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import { number, oneOf, whole } from './runtime/arguments.js';
+import { mismatch, number, oneOf, whole } from './runtime/arguments.js';
+import { NEAREST_FIELDS, nearestFilter, refuseFunction } from './runtime/filter.js';
 import { BOXES } from './runtime/input.js';
 
 /**
@@ -9,7 +10,7 @@ import { BOXES } from './runtime/input.js';
  */
 const dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
 
-/** @import { Batch, Numbers, QueryKind } from './types.js' */
+/** @import { Batch, Filter, NearestFilter, Numbers, QueryKind } from './types.js' */
 
 /** @type {Record<QueryKind, string[]>} */
 const QUERY_PARTS = {
@@ -28,12 +29,15 @@ const QUERY_KINDS = Object.keys(QUERY_PARTS);
  */
 export class Searchable {
   #wasm;
+  #makeHit;
 
   /**
    * @param {import('./runtime/wasm-object.js').WasmObject<import('./runtime/engine.js').RawSearchable>} wasm
+   * @param {(id: number, distance: number) => Hit} makeHit
    * @protected
    */
-  constructor(wasm) {
+  constructor(wasm, makeHit) {
+    this.#makeHit = makeHit;
     this.#wasm = wasm;
   }
 
@@ -51,16 +55,18 @@ export class Searchable {
    * @param {number} minY
    * @param {number} maxX
    * @param {number} maxY
+   * @param {Filter} [filter]
    * @returns {Uint32Array<ArrayBuffer>}
    */
-  query(minX, minY, maxX, maxY) {
-    const { raw, output } = this.#wasm;
+  query(minX, minY, maxX, maxY, filter) {
+    const { raw, input, output } = this.#wasm;
     return output.words(
       raw.query(
         number('minX', minX),
         number('minY', minY),
         number('maxX', maxX),
         number('maxY', maxY),
+        input.filter(filter),
       ),
     );
   }
@@ -70,22 +76,31 @@ export class Searchable {
    * @param {number} x
    * @param {number} y
    * @param {number} radius
+   * @param {Filter} [filter]
    * @returns {Uint32Array<ArrayBuffer>}
    */
-  queryCircle(x, y, radius) {
-    const { raw, output } = this.#wasm;
-    return output.words(raw.query_circle(number('x', x), number('y', y), number('radius', radius)));
+  queryCircle(x, y, radius, filter) {
+    const { raw, input, output } = this.#wasm;
+    return output.words(
+      raw.query_circle(
+        number('x', x),
+        number('y', y),
+        number('radius', radius),
+        input.filter(filter),
+      ),
+    );
   }
 
   /**
    * Everything that holds a point.
    * @param {number} x
    * @param {number} y
+   * @param {Filter} [filter]
    * @returns {Uint32Array<ArrayBuffer>}
    */
-  queryPoint(x, y) {
-    const { raw, output } = this.#wasm;
-    return output.words(raw.query_point(number('x', x), number('y', y)));
+  queryPoint(x, y, filter) {
+    const { raw, input, output } = this.#wasm;
+    return output.words(raw.query_point(number('x', x), number('y', y), input.filter(filter)));
   }
 
   /**
@@ -93,11 +108,21 @@ export class Searchable {
    * @param {number} x
    * @param {number} y
    * @param {number} [k] 1 if left out; `Infinity` lists everything
+   * @param {NearestFilter | number} [filter] a number is its `maxDistance`
    * @returns {Uint32Array<ArrayBuffer>}
    */
-  nearest(x, y, k = 1) {
-    const { raw, output } = this.#wasm;
-    return output.words(raw.nearest(number('x', x), number('y', y), number('k', k)));
+  nearest(x, y, k = 1, filter) {
+    // flatbush takes its function after the distance.
+    if (arguments.length > 4) refuseFunction(arguments[4]);
+    const { raw, input, output } = this.#wasm;
+    return output.words(
+      raw.nearest(
+        number('x', x),
+        number('y', y),
+        number('k', k),
+        input.filter(nearestFilter(filter), NEAREST_FIELDS),
+      ),
+    );
   }
 
   /**
@@ -107,29 +132,46 @@ export class Searchable {
    * @param {number} directionX the direction's length does not matter
    * @param {number} directionY
    * @param {number} [maxDistance]
+   * @param {Filter} [filter]
    * @returns {Hit | null}
    */
-  raycast(x, y, directionX, directionY, maxDistance = Infinity) {
-    const hit = this.#wasm.raw.raycast(
+  raycast(x, y, directionX, directionY, maxDistance = Infinity, filter) {
+    const { raw, input, output } = this.#wasm;
+    if (typeof maxDistance !== 'number') {
+      throw mismatch(
+        'maxDistance',
+        maxDistance,
+        'a number; a filter follows it: Infinity, { mask, ignore }',
+      );
+    }
+    const outcome = raw.raycast(
       number('x', x),
       number('y', y),
       number('directionX', directionX),
       number('directionY', directionY),
-      number('maxDistance', maxDistance),
+      maxDistance,
+      input.filter(filter),
     );
-    return /** @type {Hit | undefined} */ (hit) ?? null;
+    return output.hit(outcome, this.#makeHit);
   }
 
   /**
    * Many queries of one kind, in one call into wasm.
-   * @param {QueryKind} kind
+   * @template {QueryKind} Kind
+   * @param {Kind} kind
    * @param {Numbers} queries for each, the arguments of the single query, with none left out
-   * @returns {Batch}
+   * @param {Kind extends 'nearest' ? NearestFilter | number : Filter} [filter] one for all the queries
+   * @returns {Kind extends 'nearest' | 'ray' ? Required<Batch> : Batch}
    */
-  queryBatch(kind, queries) {
+  queryBatch(kind, queries, filter) {
     const { raw, input } = this.#wasm;
     const parts = QUERY_PARTS[oneOf('kind', kind, QUERY_KINDS)];
-    return raw.query_batch(kind, input.floats(queries, { name: 'queries', parts, limit: 'boxes' }));
+    const layout = /** @type {const} */ ({ name: 'queries', parts, limit: 'boxes' });
+    const inputs =
+      kind === 'nearest'
+        ? input.floatsAndFilter(queries, layout, nearestFilter(filter), NEAREST_FIELDS)
+        : input.floatsAndFilter(queries, layout, filter);
+    return /** @type {any} */ (raw.query_batch(kind, ...inputs));
   }
 
   /**
@@ -140,9 +182,10 @@ export class Searchable {
    * @param {number} maxY
    * @param {number} columns
    * @param {number} rows
+   * @param {Filter} [filter]
    * @returns {Uint32Array<ArrayBuffer>}
    */
-  density(minX, minY, maxX, maxY, columns, rows) {
+  density(minX, minY, maxX, maxY, columns, rows, filter) {
     return this.#wasm.raw.density(
       number('minX', minX),
       number('minY', minY),
@@ -150,6 +193,7 @@ export class Searchable {
       number('maxY', maxY),
       whole('columns', columns),
       whole('rows', rows),
+      this.#wasm.input.filter(filter),
     );
   }
 

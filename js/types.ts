@@ -61,6 +61,19 @@ export type BoxOptions = {
   masks?: Numbers | number;
 };
 
+/** What a query leaves out. It acts inside the search, so a ray passes through those things. */
+export type Filter = {
+  /** Keeps only what has one of these bits in its category. */
+  mask?: number;
+  /** Leaves out this index or handle, or each in a list. One that names nothing is no error. */
+  ignore?: number | Numbers;
+};
+
+export type NearestFilter = Filter & {
+  /** Leaves out what is farther away than this. */
+  maxDistance?: number;
+};
+
 /** The neighbours of item `i` are `indices.subarray(offsets[i], offsets[i + 1])`, in no set order. */
 export type Neighbors = {
   offsets: Uint32Array<ArrayBuffer>;

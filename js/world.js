@@ -27,6 +27,9 @@ const PHASES = ['touching', 'began', 'ended'];
 /** @param {Types.ContactPhase} phase */
 const phaseIndex = (phase) => PHASES.indexOf(oneOf('phase', phase, PHASES));
 
+/** @param {number} body @param {number} distance */
+const bodyHit = (body, distance) => ({ body, distance });
+
 /**
  * Discs that move and collide, with static shapes, joints and forces. Each is named by a handle,
  * which stays the same for its life and is never given out again.
@@ -49,7 +52,7 @@ export class World extends Searchable {
       options instanceof WasmObject
         ? options
         : new WasmObject('World', ({ RawWorld }) => new RawWorld(options));
-    super(wasm);
+    super(wasm, bodyHit);
     this.#wasm = wasm;
   }
 

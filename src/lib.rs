@@ -52,8 +52,8 @@ mod wasm;
 pub use broad::lab::{Cheats, OverlayCell, OverlayDetails, Trace, Verdict};
 pub use broad::{
     Algorithm, AlgorithmInfo, Batch, BoxIndex, BroadPhase, BroadPhaseOptions, BroadPhaseStats,
-    GridExtent, GridLifetime, Group, MAX_BOXES, Neighborhood, Pair, PairChanges, Query, RayHit,
-    algorithms,
+    Filter, Filtered, GridExtent, GridLifetime, Group, MAX_BOXES, Neighborhood, Pair, PairChanges,
+    Query, RayHit, algorithms,
 };
 pub use clock::Clock;
 pub use error::{Error, ErrorKind, Result};

@@ -22,7 +22,7 @@ function describe(value) {
  * @param {unknown} value
  * @param {string} expected
  */
-function mismatch(name, value, expected) {
+export function mismatch(name, value, expected) {
   return nearmissError(`${name} is ${describe(value)}; it must be ${expected}`);
 }
 
@@ -125,7 +125,7 @@ export function bits(name, value) {
  * @param {unknown} value
  * @returns {value is Numbers} though an array's items are yet to be checked
  */
-function isList(value) {
+export function isList(value) {
   if (!ArrayBuffer.isView(value)) return Array.isArray(value);
   return 'length' in value && typeof (/** @type {any} */ (value)[0]) !== 'bigint';
 }

@@ -1,4 +1,5 @@
 import { copyBits, copyHandles, copyNumbers, fields, itemCount } from './arguments.js';
+import { FilterInput } from './filter.js';
 
 /** @import { BoxOptions, Numbers } from '../types.js' */
 /** @import { Layout } from './arguments.js' */
@@ -19,6 +20,7 @@ export class Input {
   #raw;
   #views;
   #limits;
+  #filter;
   #itemWords = 0;
   #groupWords = 0;
   #start = 0;
@@ -31,6 +33,7 @@ export class Input {
     this.#raw = new bindings.RawInput();
     this.#views = views;
     this.#limits = bindings.limits();
+    this.#filter = new FilterInput(bindings, views, this.#limits);
   }
 
   /**
@@ -95,6 +98,28 @@ export class Input {
     copyBits('categories', ownCategories ?? 1, items, words, start + length);
     copyBits('masks', ownMasks ?? ~0, items, words, start + length + 1);
     return this.#raw;
+  }
+
+  /**
+   * A query's filter. It has memory of its own, so a call can take an array too.
+   * @param {unknown} filter
+   * @param {readonly string[]} [known] the fields that it may have
+   */
+  filter(filter, known) {
+    return this.#filter.write(filter, known);
+  }
+
+  /**
+   * Both arguments of a batch.
+   * @param {Numbers} values
+   * @param {Layout} layout
+   * @param {unknown} filter
+   * @param {readonly string[]} [known]
+   */
+  floatsAndFilter(values, layout, filter, known) {
+    const own = this.#copyIfView(values);
+    const rawFilter = this.filter(filter, known);
+    return /** @type {const} */ ([this.floats(own, layout), rawFilter]);
   }
 
   /** @param {Uint8Array} bytes */

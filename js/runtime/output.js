@@ -5,6 +5,9 @@ import { throwIf } from './errors.js';
 /** Up to this many words, a loop copies about as fast as a call. */
 const SHORT_COPY = 256;
 
+const DISTANCE = new Float64Array(1);
+const DISTANCE_WORDS = new Uint32Array(DISTANCE.buffer);
+
 /**
  * Reads the array result of an object's last call out of wasm memory. src/wasm/buffers.rs is the
  * other half. Each method takes what that call returned, and throws if it failed.
@@ -50,6 +53,20 @@ export class Output {
   /** A copy of the result. @param {Outcome} outcome */
   floats(outcome) {
     return this.#locate(outcome).floats.slice(this.#start, this.#end);
+  }
+
+  /**
+   * What a ray met, if anything.
+   * @template Hit
+   * @param {Outcome} outcome
+   * @param {(id: number, distance: number) => Hit} makeHit
+   */
+  hit(outcome, makeHit) {
+    const { words } = this.#locate(outcome);
+    if (this.#start === this.#end) return null;
+    DISTANCE_WORDS[0] = words[this.#start + 1];
+    DISTANCE_WORDS[1] = words[this.#start + 2];
+    return makeHit(words[this.#start], DISTANCE[0]);
   }
 
   /** The result in place. @param {Outcome} outcome */

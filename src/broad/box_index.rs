@@ -8,6 +8,7 @@
 use super::layers::Crowds;
 use super::pair_changes::{PairChanges, PairHistory};
 use super::{Batch, BroadPhase, BroadPhaseOptions, BroadPhaseStats, Group, Pair, Query, RayHit};
+use super::{Filter, Filtered, Searchable, Source};
 use crate::handles::HandleTable;
 use crate::{Aabb, Algorithm, Circle, Clock, Ray, Result, Vec2, memory};
 
@@ -36,6 +37,12 @@ pub struct BoxIndex {
     /// The places of the boxes in the second structure.
     recent: Vec<u32>,
     history: PairHistory,
+}
+
+impl Searchable for BoxIndex {
+    fn source(&mut self, queries: usize) -> Result<Source<'_>> {
+        self.indexed()?.source(queries)
+    }
 }
 
 impl Default for BoxIndex {
@@ -99,7 +106,9 @@ impl BoxIndex {
         set.boxes.push(aabb);
         set.groups.push(group);
         set.ids.push(handle);
-        set.bounds = set.bounds.map(|bounds| bounds.union(&aabb));
+        if let Some(extent) = &mut set.bounds {
+            extent.add(&aabb, 0.0);
+        }
         self.edited = true;
         Ok(handle)
     }
@@ -111,7 +120,9 @@ impl BoxIndex {
         self.invalidate(place)?;
         let set = &mut self.broad.contents.moving;
         set.boxes[place as usize] = aabb;
-        set.bounds = set.bounds.map(|bounds| bounds.union(&aabb));
+        if let Some(extent) = &mut set.bounds {
+            extent.add(&aabb, 0.0);
+        }
         Ok(())
     }
 
@@ -223,6 +234,11 @@ impl BoxIndex {
     /// As [`BroadPhase::pairs_with`].
     pub fn pairs_with(&mut self, others: &[Aabb]) -> Result<Vec<Pair>> {
         self.indexed()?.pairs_with(others)
+    }
+
+    /// As [`BroadPhase::filtered`].
+    pub fn filtered<'f>(&mut self, filter: Filter<'f>) -> Filtered<'_, 'f> {
+        Filtered::new(self, filter)
     }
 
     /// As [`BroadPhase::query`].

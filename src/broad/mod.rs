@@ -40,8 +40,8 @@ pub use group::Group;
 pub use options::{BroadPhaseOptions, GridExtent, GridLifetime, Neighborhood};
 pub use pair_changes::PairChanges;
 pub(crate) use pairs::Progress;
-pub use queries::{Batch, Query, RayHit};
-pub(crate) use queries::{Ranked, Searcher};
+pub use queries::{Batch, Filter, Filtered, Query, RayHit};
+pub(crate) use queries::{DiscIndex, Searchable, Source};
 pub use stats::BroadPhaseStats;
 
 /// Two boxes that overlap. From [`BroadPhase::pairs`], the lower index comes first.

@@ -85,6 +85,13 @@ impl Aabb {
         Self::new(self.min.max(other.min), self.max.min(other.max))
     }
 
+    /// `other`, with each corner moved to the nearest point of this box.
+    #[inline]
+    pub(crate) fn clamp(&self, other: &Self) -> Self {
+        let [min, max] = [other.min, other.max].map(|it| it.max(self.min).min(self.max));
+        Self::new(min, max)
+    }
+
     /// This box, grown by `margin` on every side.
     #[inline]
     pub(crate) fn padded(&self, margin: f32) -> Self {

@@ -36,9 +36,15 @@ impl Ray {
 
     /// The distances at which the ray enters and leaves a box.
     pub(crate) fn span_in(&self, aabb: &Aabb) -> Option<(f64, f64)> {
+        self.span_in_widened(aabb, [DVec2::ZERO; 2])
+    }
+
+    /// The same, with a margin below the low corner and one above the high corner.
+    pub(crate) fn span_in_widened(&self, aabb: &Aabb, margins: [DVec2; 2]) -> Option<(f64, f64)> {
         // Measured in whole directions until the end, so that a ray through a corner stays on it.
         let (origin, direction) = (self.origin.as_dvec2(), self.direction.as_dvec2());
         let (low, high) = (aabb.min.as_dvec2() - origin, aabb.max.as_dvec2() - origin);
+        let (low, high) = (low - margins[0], high + margins[1]);
         let (mut enter, mut leave) = (0.0, f64::INFINITY);
         for axis in 0..2 {
             if direction[axis] != 0.0 {

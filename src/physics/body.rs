@@ -117,12 +117,13 @@ impl World {
     }
 
     fn push_body(&mut self, disc: Circle, options: &BodyOptions) -> Result<BodyHandle> {
-        self.bodies_changed();
-        self.bodies.push(&Body {
+        let body = self.bodies.push(&Body {
             position: disc.center,
             radius: disc.radius,
             options: *options,
-        })
+        })?;
+        self.body_changed(body);
+        Ok(body)
     }
 
     /// Removes a body and its constraints.
@@ -135,10 +136,10 @@ impl World {
         for &body in bodies {
             self.bodies.slot(body)?;
         }
-        self.bodies_changed();
         for &body in bodies {
             // A handle may be listed twice.
             if self.contains(body) {
+                self.body_changed(body);
                 self.remove_constraints_of(body)?;
                 self.bodies.remove(body)?;
             }
@@ -187,7 +188,7 @@ impl World {
                 body.0
             )));
         }
-        self.bodies_changed();
+        self.body_changed(body);
         self.bodies.write(slot, state);
         Ok(())
     }
@@ -196,7 +197,7 @@ impl World {
     pub fn set_position(&mut self, body: BodyHandle, position: Vec2) -> Result<()> {
         let slot = self.bodies.slot(body)?;
         check_vector("the position", position)?;
-        self.bodies_changed();
+        self.body_changed(body);
         self.bodies.teleport(slot, position);
         Ok(())
     }

@@ -2,12 +2,10 @@
 
 use super::buffers::{Input, Output};
 use super::from_js::options_from_js;
-use super::queries::bind_queries;
+use super::queries::{bind_queries, search};
 use super::to_js::{Settled, Uint32s, to_js, to_untyped_js};
 use super::{CLOCK, Outcome, outcome};
-use crate::{
-    Aabb, BoxIndex, BroadPhase, BroadPhaseOptions, BroadPhaseStats, Group, RayHit, Result,
-};
+use crate::{Aabb, BoxIndex, BroadPhase, BroadPhaseOptions, BroadPhaseStats, Group, Result};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -45,8 +43,9 @@ macro_rules! bind_pair_finder {
                 })
             }
 
-            pub fn pairs_with(&mut self, boxes: &Input) -> Result<Uint32s> {
-                Ok(Uint32s::copy_of(&self.0.pairs_with(boxes.items())?))
+            pub fn pairs_with(&mut self, boxes: &Input, filter: &Input) -> Result<Uint32s> {
+                let pairs = search(&mut self.0, filter).pairs_with(boxes.items())?;
+                Ok(Uint32s::copy_of(&pairs))
             }
 
             pub fn stats(&self) -> Ts<BroadPhaseStats> {
@@ -54,7 +53,7 @@ macro_rules! bind_pair_finder {
             }
         }
 
-        bind_queries!($class, RayHit);
+        bind_queries!($class);
     };
 }
 

@@ -1,8 +1,10 @@
 //! The spatial queries, which every class binds alike.
 
-use super::buffers::Input;
+use super::Outcome;
+use super::buffers::{Input, Output};
 use super::to_js::{Uint32s, to_js};
-use crate::{Error, Query, Result, Vec2, printed::Printed};
+use crate::broad::Searchable;
+use crate::{Error, Filter, Filtered, Query, Ray, Result, Vec2, printed::Printed};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -35,14 +37,52 @@ pub struct Batch {
     offsets: Uint32s,
     /// Indices from a `BroadPhase`, else handles.
     indices: Uint32s,
+    /// From `nearest` and `ray`: how far away each hit is.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[serde(skip_serializing_if = "JsValue::is_undefined")]
+    #[tsify(optional, type = "Float64Array<ArrayBuffer>")]
+    distances: JsValue,
 }
 
-/// Reads the input as queries of one kind, and has `run` answer them.
-pub(super) fn run_batch(
-    kind: QueryKind,
-    input: &Input,
-    run: &mut dyn FnMut(&mut dyn Iterator<Item = Query>, &mut crate::Batch) -> Result<()>,
-) -> Result<Ts<Batch>> {
+impl Input {
+    /// Reads what `Input.filter` wrote in JS: nothing, or whether there is a mask, the mask, the
+    /// distance, and the ids to ignore.
+    pub(super) fn filter<Id: bytemuck::Pod>(&self) -> Filter<'_, Id> {
+        match self.items::<u32>() {
+            [has_mask, mask, max_distance, ignore @ ..] => Filter {
+                mask: (*has_mask != 0).then_some(*mask),
+                ignore: bytemuck::cast_slice(ignore),
+                max_distance: f32::from_bits(*max_distance),
+            },
+            _ => Filter::default(),
+        }
+    }
+}
+
+/// JS rounds its numbers to `f32` on their way in, which must lose no hit.
+pub(super) fn search<'a, 'f>(
+    object: &'a mut dyn Searchable,
+    filter: &'f Input,
+) -> Filtered<'a, 'f> {
+    Filtered::new(object, filter.filter()).rounded()
+}
+
+/// The result is empty for a miss, and else the id and the two words of the distance.
+pub(super) fn raycast(search: Filtered, ray: Ray, output: &mut Output) -> Outcome {
+    match search.raycast(ray) {
+        Ok(hit) => {
+            let words = hit.map(|hit| {
+                let [low, high] = bytemuck::cast(hit.distance);
+                [hit.index, low, high]
+            });
+            output.collect(words.iter().len(), words.into_iter())
+        }
+        Err(error) => super::outcome(Err(error)),
+    }
+}
+
+/// Reads the input as queries of one kind, and answers them.
+pub(super) fn run_batch(kind: QueryKind, input: &Input, search: Filtered) -> Result<Ts<Batch>> {
     let queries: &mut dyn Iterator<Item = Query> = match kind {
         QueryKind::Rectangle => &mut input.items().iter().copied().map(Query::Rectangle),
         QueryKind::Circle => &mut input.items().iter().copied().map(Query::Circle),
@@ -51,10 +91,16 @@ pub(super) fn run_batch(
         _ => &mut input.items().iter().copied().map(Query::Ray),
     };
     let mut batch = crate::Batch::default();
-    run(queries, &mut batch)?;
+    search.query_batch(queries, &mut batch)?;
     Ok(to_js(&Batch {
         offsets: Uint32s::copy_of(&batch.offsets),
         indices: Uint32s::copy_of(&batch.indices),
+        distances: match kind {
+            QueryKind::Nearest | QueryKind::Ray => {
+                js_sys::Float64Array::from(&batch.distances[..]).into()
+            }
+            _ => JsValue::UNDEFINED,
+        },
     }))
 }
 
@@ -70,9 +116,11 @@ fn nearest_queries(rows: &[[f32; 3]]) -> Result<impl Iterator<Item = Query>> {
 
 /// Binds the queries on a class whose `self.0` answers them, and whose `self.1` is an `Output`.
 macro_rules! bind_queries {
-    ($class:ident, $hit:ty) => {
+    ($class:ident) => {
         const _: () = {
-            use $crate::wasm::queries::{Batch, QueryKind, neighbor_count, run_batch};
+            use $crate::wasm::queries::{
+                Batch, QueryKind, neighbor_count, raycast, run_batch, search,
+            };
             use $crate::{Aabb, Circle, Ray, Vec2};
 
             #[wasm_bindgen]
@@ -85,22 +133,39 @@ macro_rules! bind_queries {
                     self.0.len()
                 }
 
-                pub fn query(&mut self, min_x: f32, min_y: f32, max_x: f32, max_y: f32) -> Outcome {
+                pub fn query(
+                    &mut self,
+                    min_x: f32,
+                    min_y: f32,
+                    max_x: f32,
+                    max_y: f32,
+                    filter: &Input,
+                ) -> Outcome {
                     let region = Aabb::from_edges(min_x, min_y, max_x, max_y);
-                    self.1.point_at(self.0.query(region))
+                    self.1.point_at(search(&mut self.0, filter).query(region))
                 }
 
-                pub fn query_circle(&mut self, x: f32, y: f32, radius: f32) -> Outcome {
+                pub fn query_circle(
+                    &mut self,
+                    x: f32,
+                    y: f32,
+                    radius: f32,
+                    filter: &Input,
+                ) -> Outcome {
                     let circle = Circle::new(Vec2::new(x, y), radius);
-                    self.1.point_at(self.0.query_circle(circle))
+                    self.1
+                        .point_at(search(&mut self.0, filter).query_circle(circle))
                 }
 
-                pub fn query_point(&mut self, x: f32, y: f32) -> Outcome {
-                    self.1.point_at(self.0.query_point(Vec2::new(x, y)))
+                pub fn query_point(&mut self, x: f32, y: f32, filter: &Input) -> Outcome {
+                    let point = Vec2::new(x, y);
+                    self.1
+                        .point_at(search(&mut self.0, filter).query_point(point))
                 }
 
-                pub fn nearest(&mut self, x: f32, y: f32, k: f64) -> Outcome {
-                    let found = neighbor_count(k).and_then(|k| self.0.nearest(Vec2::new(x, y), k));
+                pub fn nearest(&mut self, x: f32, y: f32, k: f64, filter: &Input) -> Outcome {
+                    let search = search(&mut self.0, filter);
+                    let found = neighbor_count(k).and_then(|k| search.nearest(Vec2::new(x, y), k));
                     self.1.point_at(found)
                 }
 
@@ -111,21 +176,29 @@ macro_rules! bind_queries {
                     direction_x: f32,
                     direction_y: f32,
                     max_distance: f32,
-                ) -> Result<Option<Ts<$hit>>> {
+                    filter: &Input,
+                ) -> Outcome {
                     let ray = Ray {
                         origin: Vec2::new(x, y),
                         direction: Vec2::new(direction_x, direction_y),
                         max_distance,
                     };
-                    Ok(self.0.raycast(ray)?.as_ref().map(to_js))
+                    raycast(search(&mut self.0, filter), ray, &mut self.1)
                 }
 
-                pub fn query_batch(&mut self, kind: QueryKind, input: &Input) -> Result<Ts<Batch>> {
-                    run_batch(kind, input, &mut |queries, batch| {
-                        self.0.query_batch(queries, batch)
-                    })
+                pub fn query_batch(
+                    &mut self,
+                    kind: QueryKind,
+                    input: &Input,
+                    filter: &Input,
+                ) -> Result<Ts<Batch>> {
+                    run_batch(kind, input, search(&mut self.0, filter))
                 }
 
+                #[allow(
+                    clippy::too_many_arguments,
+                    reason = "numbers cross fastest one by one"
+                )]
                 pub fn density(
                     &mut self,
                     min_x: f32,
@@ -134,9 +207,11 @@ macro_rules! bind_queries {
                     max_y: f32,
                     columns: u32,
                     rows: u32,
+                    filter: &Input,
                 ) -> Result<Uint32s> {
                     let region = Aabb::from_edges(min_x, min_y, max_x, max_y);
-                    Ok(Uint32s::copy_of(&self.0.density(region, columns, rows)?))
+                    let counts = search(&mut self.0, filter).density(region, columns, rows)?;
+                    Ok(Uint32s::copy_of(&counts))
                 }
             }
         };

@@ -7,9 +7,9 @@ use super::shapes::{anchor_to_js, shape_to_js};
 use super::to_js::{Settled, Uint32s, to_js};
 use super::{CLOCK, Outcome, outcome};
 use crate::{
-    Anchor, BodyHandle, BodyHit, BodyOptions, BroadPhaseOptions, Circle, ColliderHandle,
-    ColliderOptions, ConstraintHandle, ConstraintOptions, ContactPhase, Error, Force, ForceHandle,
-    Options, Result, Scene, SceneOptions, Shape, Vec2, World, WorldOptions, WorldStats,
+    Anchor, BodyHandle, BodyOptions, BroadPhaseOptions, Circle, ColliderHandle, ColliderOptions,
+    ConstraintHandle, ConstraintOptions, ContactPhase, Error, Force, ForceHandle, Options, Result,
+    Scene, SceneOptions, Shape, Vec2, World, WorldOptions, WorldStats,
 };
 use bytemuck::{Pod, cast_slice};
 use js_sys::Float32Array;
@@ -20,7 +20,7 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 pub struct RawWorld(pub(super) World, Output);
 
-bind_queries!(RawWorld, BodyHit);
+bind_queries!(RawWorld);
 
 type ReadVector = fn(&World, BodyHandle) -> Result<Vec2>;
 

@@ -84,7 +84,10 @@ impl BroadPhase {
         let mut recorder = Recorder::default();
         recorder.watch([Some(0), None]);
         self.search.output.recorder = Some(recorder);
-        let hits = self.answer(query).map(<[u32]>::to_vec);
+        let hits = self
+            .filtered(Default::default())
+            .answer(query)
+            .map(<[u32]>::to_vec);
         let recorder = self.search.output.recorder.take();
         Ok(Trace::new(recorder, hits?))
     }

@@ -1,4 +1,4 @@
-use crate::broad::{Group, MAX_BOXES, circles};
+use crate::broad::{Group, MAX_BOXES, circles, queries::Extent};
 use crate::{Aabb, Circle, Error, Result, memory, parallel};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -17,8 +17,8 @@ pub(in crate::broad) struct BoxSet {
     /// The caller's id of each box, or none if that is `first_id` plus its member number.
     pub ids: Vec<u32>,
     pub first_id: u32,
-    /// A box that holds them all, once a query has needed it.
-    pub bounds: Option<Aabb>,
+    /// Roughly where they are, once a query has needed it.
+    pub bounds: Option<Extent>,
     /// The true boxes, while a cheat lets `boxes` lag behind.
     pub current: Vec<Aabb>,
 }
@@ -109,12 +109,6 @@ impl BoxSet {
         } else {
             &self.boxes
         }
-    }
-
-    pub fn measure_bounds(&mut self) {
-        let unite = |all: Aabb, one: &Aabb| all.union(one);
-        let measure = || self.boxes.iter().fold(Aabb::NOTHING, unite);
-        self.bounds.get_or_insert_with(measure);
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,22 +1,25 @@
-//! How many boxes reach into each cell of a grid.
+//! How many boxes or discs reach into each cell of a grid.
 
-use super::Searcher;
-use crate::{Aabb, Error, Result, Vec2, memory, printed::Printed};
-use glam::UVec2;
+use super::{Searcher, item::Item};
+use crate::broad::pairs::check_work;
+use crate::{Aabb, Error, Result, memory, printed::Printed};
+use glam::{DVec2, UVec2};
 
 /// The most cells of a density grid.
 const MAX_CELLS: u64 = 1 << 24;
+/// The comparisons that take as long as one row of a disc.
+const ROW_WORK: u64 = 100;
 
-impl Searcher<'_> {
-    pub(crate) fn density(&mut self, region: Aabb, columns: u32, rows: u32) -> Result<Vec<u32>> {
+impl Searcher<'_, '_> {
+    pub(super) fn density(&mut self, region: Aabb, columns: u32, rows: u32) -> Result<Vec<u32>> {
         check(&region, columns, rows)?;
         let shape = UVec2::new(columns, rows);
         let (origin, size) = (
             region.min.as_dvec2(),
             region.max.as_dvec2() - region.min.as_dvec2(),
         );
-        let cell_of = |point: Vec2| {
-            let cell = (point.as_dvec2() - origin) * shape.as_dvec2() / size;
+        let cell_of = |point: DVec2| {
+            let cell = (point - origin) * shape.as_dvec2() / size;
             cell.as_uvec2().min(shape - 1)
         };
 
@@ -24,17 +27,43 @@ impl Searcher<'_> {
         // then fill it in.
         let mut counts = Vec::new();
         memory::resize(&mut counts, (columns * rows) as usize, 0u32)?;
-        self.visit(region, |_, aabb| {
-            let (low, past) = (cell_of(aabb.min), cell_of(aabb.max) + 1);
-            for (y, row_sign) in [(low.y, 1), (past.y, -1)] {
-                for (x, sign) in [(low.x, row_sign), (past.x, -row_sign)] {
+        let mut add = |low: UVec2, high: UVec2| {
+            for (y, row_sign) in [(low.y, 1), (high.y + 1, -1)] {
+                for (x, sign) in [(low.x, row_sign), (high.x + 1, -row_sign)] {
                     if x < columns && y < rows {
                         let count = &mut counts[(y * columns + x) as usize];
                         *count = count.wrapping_add_signed(sign);
                     }
                 }
             }
-        })?;
+        };
+        self.gather_overlapping(Item::Box(region))?;
+        let mut work = 0;
+        for &candidate in &self.scratch.candidates {
+            let (center, radius) = match self.sets.item(candidate) {
+                Item::Box(Aabb { min, max }) => {
+                    add(cell_of(min.as_dvec2()), cell_of(max.as_dvec2()));
+                    continue;
+                }
+                Item::Disc(disc) => (disc.center.as_dvec2(), f64::from(disc.radius)),
+            };
+            // Half the disc's chord along the side of a range that is nearest to its centre.
+            let half_chord = |center: f64, low: f64, high: f64| {
+                let off = center.max(low).min(high) - center;
+                (radius * radius - off * off).max(0.0).sqrt()
+            };
+            // A disc is a run of cells in each row that it reaches within the region.
+            let up = DVec2::new(0.0, half_chord(center.x, origin.x, region.max.x.into()));
+            let (first, last) = (cell_of(center - up).y, cell_of(center + up).y);
+            work += u64::from(last - first) * ROW_WORK;
+            check_work(work)?;
+            for row in first..=last {
+                let edge = |row: u32| origin.y + size.y * f64::from(row) / f64::from(rows);
+                let across = DVec2::new(half_chord(center.y, edge(row), edge(row + 1)), 0.0);
+                let [low, high] = [center - across, center + across].map(cell_of);
+                add(low.with_y(row), high.with_y(row));
+            }
+        }
         let columns = columns as usize;
         for row in (0..counts.len()).step_by(columns) {
             let mut along_row = 0u32;

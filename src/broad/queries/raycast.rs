@@ -1,56 +1,88 @@
-//! The first box along a ray: search the box around one piece of the ray after another.
+//! The first thing along a ray: in each part of the extent, search the box around one piece of the
+//! ray after another.
 
 use super::Searcher;
-use crate::broad::RayHit;
+use super::extent::Part;
+use super::item::Cast;
 use crate::{Aabb, Ray, Result};
+use glam::DVec2;
 
 /// Further than any ray can go before it meets an `f32` edge, however shallow its angle.
 const FARTHEST: f64 = 1e130;
 /// A piece that meets fewer boxes than this is followed by one twice as long.
-const FEW_BOXES: usize = 8;
+const FEW_BOXES: usize = 4;
 
-impl Searcher<'_> {
-    /// The first box along a ray, ties to the lower id.
-    pub(in crate::broad) fn raycast(&mut self, ray: Ray) -> Result<Option<RayHit>> {
-        self.raycast_by(ray, |id, aabb| Some((ray.distance_to(aabb)?, id)))
-    }
-
-    /// The least `rank(id, box)`: a distance, and a number that breaks ties and becomes the hit's
-    /// index. The distance must be that of a point on the ray within the box.
-    pub(crate) fn raycast_by(
-        &mut self,
-        ray: Ray,
-        mut rank: impl FnMut(u32, &Aabb) -> Option<(f64, u32)>,
-    ) -> Result<Option<RayHit>> {
-        ray.validate()?;
-        let Some((mut start, leave)) = ray.span_in(&self.bounds).filter(|_| self.len > 0) else {
-            return Ok(None);
-        };
-        let (leave, mut length) = (leave.min(FARTHEST), 2.0 * self.spacing());
-        let mut best: Option<RayHit> = None;
-        loop {
-            let (end, mut met) = (leave.min(start + length), 0);
-            self.visit(bounds_of_piece(&ray, start, end), |id, aabb| {
-                met += 1;
-                if let Some((distance, index)) = rank(id, aabb)
-                    && best.is_none_or(|best| (distance, index) < (best.distance, best.index))
-                {
-                    best = Some(RayHit { index, distance });
-                }
-            })?;
-            if end >= leave || best.is_some_and(|best| best.distance <= end) {
-                return Ok(best);
-            }
-            start = end;
-            // Pieces always grow a little, so that the walk ends at any scale.
-            length *= if met < FEW_BOXES { 2.0 } else { 1.125 };
-        }
-    }
+/// The first thing that a ray meets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct RayHit {
+    /// Its index, or its handle where things have handles.
+    pub index: u32,
+    /// How far from the origin the ray meets it: 0 from inside.
+    pub distance: f64,
 }
 
-fn bounds_of_piece(ray: &Ray, start: f64, end: f64) -> Aabb {
-    let (origin, direction) = (ray.origin.as_dvec2(), ray.unit_direction());
-    let (from, to) = (origin + direction * start, origin + direction * end);
-    let rounding = (origin.abs() + direction.abs() * end) * 1e-14;
-    Aabb::enclosing(from.min(to) - rounding, from.max(to) + rounding)
+impl Searcher<'_, '_> {
+    /// The first thing that a circle meets as its centre moves along a ray, ties to the lower id.
+    pub(super) fn cast(&mut self, ray: Ray, radius: f32) -> Result<Option<RayHit>> {
+        ray.validate()?;
+        let cast = Cast {
+            ray,
+            origin: ray.origin.as_dvec2(),
+            direction: ray.unit_direction(),
+            radius: radius.into(),
+            rounding: self.rounding,
+        };
+        // How far from the ray the box of a hit can be, by rounding or by the radius.
+        let error = 16.0 * self.rounding + 1e-14;
+        let near_origin = cast.radius + self.disc_margin() * 4.0;
+        let margin_at = |distance: f64| {
+            near_origin + error * (cast.origin.abs().element_sum() + cast.radius + distance)
+        };
+        let span_in = |bounds: &Aabb| {
+            let farthest = (bounds.min.abs().max(bounds.max.abs()).as_dvec2()).element_sum();
+            ray.span_in_widened(bounds, [DVec2::splat(margin_at(farthest.min(FARTHEST))); 2])
+        };
+
+        let (mut best, mut limit) = (None::<RayHit>, FARTHEST);
+        let (first_length, mut pieces) = (4.0 * self.spacing().max(cast.radius), 0.0);
+        let enter = |bounds: &Aabb| Some(span_in(bounds)?.0);
+        for (Part { bounds, .. }, mut start) in self.extent.nearest_first(&enter) {
+            let leave = span_in(&bounds).map_or(start, |span| span.1);
+            let mut length = first_length;
+            while start <= limit {
+                let end = leave.min(limit).min(start + length);
+                let [from, to] = [start, end].map(|it| cast.origin + cast.direction * it);
+                let margin = margin_at(end);
+                let region = Aabb::enclosing(from.min(to) - margin, from.max(to) + margin);
+                let met = self.gather(&bounds.clamp(&region))?;
+                for &candidate in &self.scratch.candidates {
+                    let (item, index) = (self.sets.item(candidate), candidate.id);
+                    if let Some(distance) = cast.distance_to(&item)
+                        && best.is_none_or(|best| (distance, index) < (best.distance, best.index))
+                    {
+                        (best, limit) = (Some(RayHit { index, distance }), distance);
+                    }
+                }
+                if pieces == 0.0 && radius == 0.0 {
+                    self.learn_spacing(met, 8.0);
+                }
+                pieces += 1.0;
+                if end >= leave.min(limit) {
+                    break;
+                }
+                start = end;
+                // A slanted piece costs the square of its length, so pieces stay short among boxes.
+                // They still grow, ever faster, so that the walk ends at any scale.
+                length *= if met < FEW_BOXES {
+                    2.0
+                } else {
+                    1.0 + pieces / 4096.0
+                };
+            }
+        }
+        Ok(best)
+    }
 }

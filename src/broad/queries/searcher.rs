@@ -1,108 +1,306 @@
-//! Queries. A structure only finds the boxes in a rectangle; the other kinds are built on that.
+//! A structure only finds the boxes in a rectangle. Every query is built on that.
 
+use super::disc_index::REMOVED;
+use super::item::{Item, reach};
+use super::{Extent, Filter, Query, Source};
+use crate::broad::broad_phase::Contents;
+use crate::broad::layers::BoxSet;
 use crate::broad::pairs::check_work;
 use crate::broad::sink::{Output, Sink};
-use crate::broad::{Query, layers::SubIndices};
 use crate::geometry::check_finite;
-use crate::{Aabb, Result, memory};
+use crate::{Aabb, Circle, Result, memory};
+use glam::DVec2;
 
-/// Memory that queries reuse.
+/// A place is the number of a set, and then a member of it in so many bits.
+const MEMBER_BITS: u32 = 30;
+/// A longer list to ignore is sorted, and searched by halving.
+const FEW_IGNORED: usize = 16;
+/// The largest relative error of rounding to `f32`.
+const F32_ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
+
+/// The bits of a distance, and an id. The bits of floats that are not negative sort as the floats do.
+pub(super) type Ranked = (u64, u32);
+
+/// A box that overlaps the region searched, and that the filter keeps.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Candidate {
+    pub id: u32,
+    place: u32,
+}
+
+/// What queries keep between calls.
 #[derive(Default)]
 pub(in crate::broad) struct SearchScratch {
     pub output: Output,
-    /// Squared distances and ids, for a nearest query.
-    pub ranked: Vec<super::Ranked>,
-    /// About how far apart the boxes were around recent queries: the first step of the next one.
-    pub spacing: Option<f64>,
+    /// How many recent boxes the searches have scanned.
+    pub(super) scanned: u64,
+    pub(super) candidates: Vec<Candidate>,
+    /// The hits of the last query, if it measured distances.
+    pub(super) ranked: Vec<Ranked>,
+    ignored: Vec<u32>,
+    /// How much closer than even the boxes were around recent queries: 0 for not at all.
+    crowding: f64,
 }
 
 impl SearchScratch {
     pub fn bytes(&self) -> usize {
-        self.output.bytes() + memory::bytes_of(&self.ranked)
+        self.output.bytes()
+            + memory::bytes_of(&self.candidates)
+            + memory::bytes_of(&self.ranked)
+            + memory::bytes_of(&self.ignored)
     }
 }
 
 /// Runs queries on every sub-index of a broad phase.
-pub(crate) struct Searcher<'a> {
-    pub(super) sub_indices: SubIndices<'a>,
-    pub(super) scratch: &'a mut SearchScratch,
-    /// The count of boxes.
-    pub(super) len: usize,
-    /// A box that holds them all.
-    pub(super) bounds: Aabb,
+pub(super) struct Searcher<'a, 'f> {
+    contents: &'a Contents,
+    pub sets: Sets<'a>,
+    pub extent: &'a Extent,
+    pub scratch: &'a mut SearchScratch,
+    /// The answer to the last query.
+    pub hits: &'a mut Vec<u32>,
+    pub max_hits: usize,
+    pub filter: Filter<'f>,
+    /// The relative error that any coordinate may carry.
+    pub rounding: f64,
+    handles: &'a [u32],
+    has_discs: bool,
+    recent: &'a [Aabb],
 }
 
-impl Searcher<'_> {
-    /// Calls `each(id, box)` once for every box that overlaps a valid `region`.
+impl Contents {
+    /// Gives the moving set the extent of both sets. The static set keeps its own, so that a frame's
+    /// cost follows the moving boxes.
+    #[inline(never)]
+    fn measure(&mut self, recent: Option<&BoxSet>) {
+        let (moving, fixed) = (&mut self.moving, &mut self.fixed);
+        let is_mostly_static = fixed.boxes.len() > moving.boxes.len();
+        let mut extent = match fixed.bounds {
+            Some(extent) if is_mostly_static => extent,
+            _ => {
+                let larger = if is_mostly_static { &fixed } else { &moving };
+                let mut extent = Extent::fenced(&larger.boxes);
+                extent.add_all(fixed);
+                *fixed.bounds.insert(extent)
+            }
+        };
+        for set in [Some(&*moving), recent].into_iter().flatten() {
+            extent.add_all(set);
+        }
+        moving.bounds = Some(extent);
+    }
+}
+
+/// The moving, the static and the recent boxes.
+#[derive(Clone, Copy)]
+pub(super) struct Sets<'a>([&'a BoxSet; 3]);
+
+impl Sets<'_> {
     #[inline]
-    pub(crate) fn visit(&mut self, region: Aabb, mut each: impl FnMut(u32, &Aabb)) -> Result<()> {
-        self.try_visit(region, |id, aabb| {
-            each(id, aabb);
-            Ok(())
+    fn locate(&self, place: u32) -> (&BoxSet, u32) {
+        (
+            self.0[(place >> MEMBER_BITS) as usize],
+            place % (1 << MEMBER_BITS),
+        )
+    }
+
+    #[inline]
+    pub fn item(&self, candidate: Candidate) -> Item {
+        let (set, member) = self.locate(candidate.place);
+        match set.circles.get(member as usize) {
+            Some(disc) => Item::Disc(*disc),
+            None => Item::Box(set.true_boxes()[member as usize]),
+        }
+    }
+}
+
+impl<'a, 'f> Searcher<'a, 'f> {
+    /// Only one that `measures` can answer rays and `Nearest`.
+    #[inline]
+    pub fn new(
+        Source {
+            broad,
+            recent,
+            handles,
+        }: Source<'a>,
+        filter: Filter<'f>,
+        is_rounded: bool,
+        measures: bool,
+    ) -> Result<Self> {
+        let Contents { moving, fixed, .. } = &broad.contents;
+        let has_discs = !moving.circles.is_empty() || !handles.is_empty();
+        if (measures || is_rounded && has_discs)
+            && (moving.bounds.is_none() || fixed.bounds.is_none())
+        {
+            broad.contents.measure(recent);
+        }
+        filter.validate()?;
+        if filter.ignore.len() > FEW_IGNORED {
+            memory::copy(&mut broad.search.ignored, filter.ignore)?;
+            broad.search.ignored.sort_unstable();
+        }
+        broad.search.output.reset();
+        let Contents { moving, fixed, .. } = &broad.contents;
+        Ok(Self {
+            contents: &broad.contents,
+            sets: Sets([moving, fixed, recent.unwrap_or(fixed)]),
+            has_discs,
+            recent: recent.map_or(&[], |set| &set.boxes),
+            extent: moving.bounds.as_ref().unwrap_or(&Extent::EMPTY),
+            scratch: &mut broad.search,
+            hits: &mut broad.hits,
+            max_hits: broad.options.max_pairs,
+            filter,
+            rounding: if is_rounded { F32_ROUNDING } else { 0.0 },
+            handles,
         })
     }
 
-    #[inline]
-    pub(crate) fn try_visit(
-        &mut self,
-        region: Aabb,
-        mut each: impl FnMut(u32, &Aabb) -> Result<()>,
-    ) -> Result<()> {
-        let output = &mut self.scratch.output;
-        for sub_index in self.sub_indices.iter() {
+    /// Sets the candidates to those in a valid `region`, each once. Returns how many boxes are there,
+    /// kept or not.
+    #[inline(never)]
+    pub fn gather(&mut self, region: &Aabb) -> Result<usize> {
+        let SearchScratch {
+            output,
+            scanned,
+            candidates,
+            ignored,
+            ..
+        } = &mut *self.scratch;
+        candidates.clear();
+        for sub_index in self.contents.sub_indices().iter() {
             output.drop_pairs();
-            (sub_index.structure).visit(&region, 0, &mut Sink::new(output, None))?;
+            (sub_index.structure).visit(region, 0, &mut Sink::new(output, None))?;
             if let Some(recorder) = &mut output.recorder {
                 recorder.resolve_ids(&[sub_index; 2]);
             }
-            let boxes = sub_index.set.true_boxes();
+            let side = u32::from(std::ptr::eq(sub_index.set, &self.contents.fixed)) << MEMBER_BITS;
+            memory::reserve_ample(candidates, candidates.len() + output.pairs().len())?;
             for &[_, local] in output.pairs() {
                 if let Some(member) = sub_index.member(local) {
-                    each(sub_index.set.id(member), &boxes[member as usize])?;
+                    let (id, place) = (sub_index.set.id(member), member | side);
+                    candidates.push(Candidate { id, place });
                 }
             }
         }
-        check_work(output.work())
+        for (member, aabb) in (0..).zip(self.recent) {
+            if aabb.overlaps(region) {
+                let (id, place) = (self.sets.0[2].id(member), member | 2 << MEMBER_BITS);
+                memory::push(candidates, Candidate { id, place })?;
+            }
+        }
+        *scanned += self.recent.len() as u64;
+        output.checked += self.recent.len() as u64;
+        check_work(output.work())?;
+
+        let (met, filter) = (candidates.len(), &self.filter);
+        if !self.handles.is_empty() {
+            candidates.retain_mut(|it| {
+                it.id = self.handles[it.id as usize];
+                it.id != REMOVED
+            });
+        }
+        if filter.mask.is_some() || !filter.ignore.is_empty() {
+            candidates.retain(|&Candidate { id, place }| {
+                let (set, member) = self.sets.locate(place);
+                filter.keeps(set.group(member).category)
+                    && match filter.ignore.len() > FEW_IGNORED {
+                        true => ignored.binary_search(&id).is_err(),
+                        false => !filter.ignore.contains(&id),
+                    }
+            });
+        }
+        Ok(met)
     }
 
-    /// Appends the answer to a query.
-    pub(super) fn answer(&mut self, query: Query, hits: &mut Vec<u32>) -> Result<()> {
+    /// Sets the hits to the answer to a query.
+    pub fn answer(&mut self, query: Query) -> Result<()> {
+        self.hits.clear();
+        self.scratch.ranked.clear();
         match query {
             Query::Rectangle(region) => {
                 (region.validate()).map_err(|error| error.about("the rectangle"))?;
-                self.try_visit(region, |id, _| memory::push(hits, id))?;
+                return self.overlapping(Item::Box(region));
             }
             Query::Point(point) => {
                 check_finite("the point", point)?;
-                self.answer(Query::Rectangle(Aabb::new(point, point)), hits)?;
+                return self.overlapping(Item::Box(Aabb::new(point, point)));
             }
             Query::Circle(circle) => {
                 circle.validate()?;
-                self.try_visit(circle.bounds(), |id, aabb| match circle.overlaps(aabb) {
-                    true => memory::push(hits, id),
-                    false => Ok(()),
-                })?;
+                return self.overlapping(Item::Disc(circle));
             }
-            Query::Nearest { point, k } => {
-                let mut ranked = std::mem::take(&mut self.scratch.ranked);
-                let rank = |id, aabb: &Aabb| (aabb.distance_squared(point), id);
-                self.nearest_by(point, k, rank, &mut ranked)?;
-                (ranked.iter()).try_for_each(|&(_, id)| memory::push(hits, id))?;
-                self.scratch.ranked = ranked;
-            }
+            Query::Nearest { point, k } => self.rank_nearest(point, k)?,
             Query::Ray(ray) => {
-                if let Some(hit) = self.raycast(ray)? {
-                    memory::push(hits, hit.index)?;
+                if let Some(hit) = self.cast(ray, 0.0)? {
+                    memory::push(
+                        &mut self.scratch.ranked,
+                        (hit.distance.to_bits(), hit.index),
+                    )?;
                 }
             }
+        }
+        memory::reserve(self.hits, self.scratch.ranked.len())?;
+        (self.hits).extend(self.scratch.ranked.iter().map(|&(_, id)| id));
+        Ok(())
+    }
+
+    fn overlapping(&mut self, shape: Item) -> Result<()> {
+        self.gather_overlapping(shape)?;
+        let candidates = &self.scratch.candidates;
+        memory::reserve(self.hits, candidates.len())?;
+        self.hits.extend(candidates.iter().map(|it| it.id));
+        if !self.handles.is_empty() {
+            self.hits.sort_unstable();
         }
         Ok(())
     }
 
-    /// The first step of a search that widens: small enough to find few boxes.
-    pub(super) fn spacing(&self) -> f64 {
-        let even = || f64::from(self.bounds.size().max_element()) / (self.len as f64).sqrt();
-        let spacing = self.scratch.spacing.unwrap_or_else(even);
-        if spacing.is_normal() { spacing } else { 1.0 }
+    /// Sets the candidates to the boxes and discs that overlap a valid shape.
+    pub fn gather_overlapping(&mut self, shape: Item) -> Result<()> {
+        let (sets, rounding, has_discs) = (self.sets, self.rounding, self.has_discs);
+        let mut region = match shape {
+            Item::Box(rectangle) => rectangle,
+            Item::Disc(Circle { center, radius }) => {
+                let reach = reach(radius.into(), center, rounding);
+                Aabb::enclosing(center.as_dvec2() - reach, center.as_dvec2() + reach)
+            }
+        };
+        if has_discs && rounding > 0.0 {
+            let (min, max) = (region.min.as_dvec2(), region.max.as_dvec2());
+            let doubt = |edge: DVec2| edge.abs().min(DVec2::MAX) * 3.0 * rounding;
+            let margin = self.disc_margin();
+            region = Aabb::enclosing(min - doubt(min) - margin, max + doubt(max) + margin);
+        }
+        self.gather(&region)?;
+        let candidates = &mut self.scratch.candidates;
+        if has_discs || matches!(shape, Item::Disc(_)) {
+            candidates.retain(|&it| match &shape {
+                Item::Box(rectangle) => sets.item(it).overlaps(rectangle, rounding),
+                Item::Disc(circle) => sets.item(it).overlaps_circle(circle, rounding),
+            });
+        }
+        Ok(())
+    }
+
+    /// The share of a disc's reach past its box that comes from rounding its radius.
+    pub fn disc_margin(&self) -> f64 {
+        4.0 * self.rounding * f64::from(self.extent.largest_radius.min(f32::MAX))
+    }
+
+    /// About how far apart the boxes are: the unit of a search that widens.
+    pub fn spacing(&self) -> f64 {
+        self.extent.spacing / (1.0 + self.scratch.crowding)
+    }
+
+    /// Learns from the first step of a search. The spacing falls at once and rises slowly, since a
+    /// step that is too long costs far more than one that is too short.
+    pub fn learn_spacing(&mut self, met: usize, expected: f64) {
+        let (excess, crowding) = (met as f64 / (2.0 * expected + 16.0), self.scratch.crowding);
+        self.scratch.crowding = match excess > 1.0 {
+            true => ((1.0 + crowding) * excess.sqrt() - 1.0).min(1e4),
+            false if (met as f64) < expected => (0.9 * crowding - 0.1).max(0.0),
+            false => crowding,
+        };
     }
 }

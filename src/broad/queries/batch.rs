@@ -1,0 +1,97 @@
+//! Many queries in one call.
+
+use super::Searcher;
+use crate::broad::pairs::too_many_pairs;
+use crate::{Aabb, Circle, Ray, Result, Vec2, memory};
+
+/// One question for [`BroadPhase::query_batch`](crate::BroadPhase::query_batch).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
+#[non_exhaustive]
+pub enum Query {
+    /// The boxes that overlap a rectangle.
+    Rectangle(Aabb),
+    /// The boxes that overlap a disc.
+    Circle(Circle),
+    /// The boxes that hold a point.
+    Point(Vec2),
+    /// The boxes nearest to a point, nearest first.
+    Nearest {
+        /// Where to measure from.
+        point: Vec2,
+        /// How many to find.
+        k: usize,
+    },
+    /// The first box along a ray, if any.
+    Ray(Ray),
+}
+
+impl Query {
+    /// Whether its hits have distances.
+    pub(super) fn measures(&self) -> bool {
+        matches!(self, Self::Nearest { .. } | Self::Ray(_))
+    }
+}
+
+/// The answers to many queries, end to end. Reuse one to avoid allocation.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Batch {
+    /// The hits of query `q` are `indices[offsets[q]..offsets[q + 1]]`.
+    pub offsets: Vec<u32>,
+    /// The hits of all queries.
+    pub indices: Vec<u32>,
+    /// How far away each hit is, if any query is a ray or a `Nearest`; else empty. An overlap is at 0.
+    pub distances: Vec<f64>,
+}
+
+/// No distance is NaN.
+impl Eq for Batch {}
+
+impl Batch {
+    /// The hits of each query in turn.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> {
+        let hits = |ends: &[u32]| &self.indices[ends[0] as usize..ends[1] as usize];
+        self.offsets.windows(2).map(hits)
+    }
+}
+
+impl Searcher<'_, '_> {
+    /// Replaces the contents of `batch`. After an error it holds the answers before the bad one.
+    pub(super) fn fill(
+        &mut self,
+        batch: &mut Batch,
+        queries: &mut dyn Iterator<Item = Query>,
+    ) -> Result<()> {
+        batch.indices.clear();
+        batch.distances.clear();
+        memory::refill(&mut batch.offsets, 1, 0)?;
+        let mut has_distances = false;
+        for (number, query) in queries.enumerate() {
+            (self.answer(query)).map_err(|error| error.about(format_args!("query {number}")))?;
+            let (start, end) = (batch.indices.len(), batch.indices.len() + self.hits.len());
+            if end > self.max_hits {
+                return Err(too_many_pairs(self.max_hits));
+            }
+            memory::reserve_ample(&mut batch.indices, end)?;
+            has_distances |= query.measures();
+            if has_distances {
+                memory::reserve_ample(&mut batch.distances, end)?;
+            }
+            memory::push(&mut batch.offsets, end as u32)?;
+            batch.indices.extend_from_slice(self.hits);
+            if has_distances {
+                batch.distances.resize(end, 0.0);
+                let places = batch.distances[start..].iter_mut();
+                for (place, ranked) in places.zip(&self.scratch.ranked) {
+                    *place = f64::from_bits(ranked.0);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! Roughly where the boxes are. One box around them all would not do: a single far outlier, or a
+//! floor without end, would make it say nothing about the rest.
+//!
+//! ```text
+//!        ▫ │       │          A fence is put around the densest crowd of a sample. Each box goes to
+//!       ───┌───────┐───       one of 16 parts, by which of the four sides it reaches past, and each
+//!          │▫▫▫ ▫▫▫│    ▫▫    part keeps a box around its own.
+//!       ───└───────┘───
+//! ```
+
+use crate::Aabb;
+use crate::broad::layers::BoxSet;
+use crate::broad::sample::{clamp_finite, sample_indices};
+use crate::broad::sort::ordered_bits;
+use wide::f32x4;
+
+const SAMPLES: usize = 64;
+
+/// Some of the boxes.
+#[derive(Clone, Copy)]
+pub(super) struct Part {
+    pub bounds: Aabb,
+    /// It still counts boxes that have since been moved or removed.
+    pub count: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::broad) struct Extent {
+    fence: Aabb,
+    parts: [Part; 16],
+    /// A bit for each part that has a box.
+    used: u32,
+    /// That of the largest disc, or 0.
+    pub(super) largest_radius: f32,
+    /// How far apart the boxes of the fullest part would be, if they were spread evenly.
+    pub(super) spacing: f64,
+}
+
+impl Extent {
+    pub(super) const EMPTY: Self = Self {
+        fence: Aabb::NOTHING,
+        parts: [Part {
+            bounds: Aabb::NOTHING,
+            count: 0,
+        }; 16],
+        used: 0,
+        largest_radius: 0.0,
+        spacing: 1.0,
+    };
+
+    /// With no box yet, and a fence that suits these.
+    pub(super) fn fenced(boxes: &[Aabb]) -> Self {
+        Self {
+            fence: fence_around(boxes),
+            ..Self::EMPTY
+        }
+    }
+
+    pub(super) fn add_all(&mut self, set: &BoxSet) {
+        let (fence, mut inside, mut count) = (self.fence, f32x4::splat(f32::INFINITY), 0);
+        // With the high edges negated, a union is one minimum.
+        let signs = f32x4::from_array([1.0, 1.0, -1.0, -1.0]);
+        for aabb in &set.boxes {
+            if fence.contains(aabb) {
+                inside = inside.fast_min(bytemuck::cast::<_, f32x4>(*aabb) * signs);
+                count += 1;
+            } else {
+                self.add(aabb, 0.0);
+            }
+        }
+        if count > 0 {
+            self.add(&bytemuck::cast(inside * signs), 0.0);
+            self.parts[0].count += count - 1;
+        }
+        // The bits of floats that are not negative sort as the floats do, and compare faster.
+        let radii = set.circles.iter().map(|it| it.radius.abs().to_bits());
+        self.largest_radius = f32::from_bits(radii.fold(self.largest_radius.to_bits(), u32::max));
+        self.measure_spacing();
+    }
+
+    /// Adds a box, with the radius of its disc if it has one.
+    #[inline(never)]
+    pub fn add(&mut self, aabb: &Aabb, radius: f32) {
+        let (low, high) = (
+            aabb.min.cmplt(self.fence.min),
+            aabb.max.cmpgt(self.fence.max),
+        );
+        let sides = low.bitmask() | high.bitmask() << 2;
+        let part = &mut self.parts[sides as usize % 16];
+        part.bounds = part.bounds.union(aabb);
+        part.count = part.count.saturating_add(1);
+        self.used |= 1 << sides;
+        self.largest_radius = self.largest_radius.max(radius);
+    }
+
+    fn measure_spacing(&mut self) {
+        let fuller = |a: Part, b: &Part| if b.count > a.count { *b } else { a };
+        let Part { bounds, count } = self.parts.iter().fold(self.parts[0], fuller);
+        let (size, count) = (bounds.size().as_dvec2(), f64::from(count));
+        let spacing = (size.x * size.y / count)
+            .sqrt()
+            .max(size.max_element() / count);
+        self.spacing = if spacing.is_normal() { spacing } else { 1.0 };
+    }
+
+    /// The parts that have a `distance`, each with it, nearest first.
+    #[inline]
+    pub(super) fn nearest_first(
+        &self,
+        distance: &dyn Fn(&Aabb) -> Option<f64>,
+    ) -> NearestFirst<'_> {
+        let (mut distances, mut left) = ([0.0; 16], 0);
+        for index in bits_of(self.used) {
+            if let Some(distance) = distance(&self.parts[index].bounds) {
+                distances[index] = distance;
+                left |= 1 << index;
+            }
+        }
+        NearestFirst {
+            parts: &self.parts,
+            distances,
+            left,
+        }
+    }
+}
+
+pub(super) struct NearestFirst<'a> {
+    parts: &'a [Part; 16],
+    distances: [f64; 16],
+    left: u32,
+}
+
+impl Iterator for NearestFirst<'_> {
+    type Item = (Part, f64);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let distances = &self.distances;
+        let nearer = |a: usize, b: usize| if distances[b] < distances[a] { b } else { a };
+        let index = bits_of(self.left).reduce(nearer)?;
+        self.left ^= 1 << index;
+        Some((self.parts[index], distances[index]))
+    }
+}
+
+fn bits_of(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = bits.trailing_zeros() as usize % 16;
+        bits = bits.checked_sub(1)? & bits; // Clears the lowest set bit.
+        Some(lowest)
+    })
+}
+
+/// A box a little larger than the sampled boxes that are near their median.
+fn fence_around(boxes: &[Aabb]) -> Aabb {
+    let sample = || sample_indices(boxes.len(), SAMPLES).map(|index| clamp_finite(&boxes[index]));
+    let quantile = |quarters: usize, measure: &dyn Fn(Aabb) -> f32| {
+        let (mut values, count) = ([0; SAMPLES], boxes.len().clamp(1, SAMPLES));
+        for (value, aabb) in values.iter_mut().zip(sample()) {
+            *value = ordered_bits::from(measure(aabb));
+        }
+        ordered_bits::to_float(*values[..count].select_nth_unstable(count * quarters / 4).1)
+    };
+    let mut near = Aabb::NOTHING;
+    for axis in 0..2 {
+        let median = quantile(2, &|aabb| aabb.min[axis]);
+        let deviation = |aabb: Aabb| (aabb.max[axis] - median).max(median - aabb.min[axis]);
+        // An even crowd reaches four times as far as its nearest quarter.
+        let reach = 10.0 * quantile(1, &deviation);
+        (near.min[axis], near.max[axis]) = (median - reach, median + reach);
+    }
+    let kept = sample().filter(|aabb| near.contains(aabb));
+    let crowd = kept.fold(Aabb::NOTHING, |all, aabb| all.union(&aabb));
+    let crowd = if crowd.is_finite() { crowd } else { near };
+    let margin = crowd.size() / 8.0;
+    Aabb::new(crowd.min - margin, crowd.max + margin)
+}

@@ -1,0 +1,145 @@
+//! The one copy of each query's entry, which every object forwards to.
+
+use super::{Batch, Filter, Query, RayHit, Searcher};
+use crate::broad::{BroadPhase, Pair, layers::BoxSet, pairs::too_many_pairs};
+use crate::{Aabb, Circle, Ray, Result, Vec2, memory};
+use bytemuck::Pod;
+use std::marker::PhantomData;
+
+/// An object that can be queried.
+pub(crate) trait Searchable {
+    /// Gets ready for about so many queries.
+    fn source(&mut self, queries: usize) -> Result<Source<'_>>;
+}
+
+/// A broad phase that is built.
+pub(crate) struct Source<'a> {
+    pub broad: &'a mut BroadPhase,
+    /// Boxes that are in no structure, and that every search scans.
+    pub(super) recent: Option<&'a BoxSet>,
+    /// If any, the id that each index is reported by. Overlaps then come in ascending order.
+    pub(super) handles: &'a [u32],
+}
+
+impl<'a> Source<'a> {
+    pub fn of(broad: &'a mut BroadPhase) -> Self {
+        Self {
+            broad,
+            recent: None,
+            handles: &[],
+        }
+    }
+}
+
+/// One query under a [`Filter`]. Each method is the one of that name on the object that it came from.
+#[must_use = "it does nothing until a query is called on it"]
+pub struct Filtered<'a, 'f, Id = u32> {
+    object: &'a mut dyn Searchable,
+    filter: Filter<'f>,
+    /// See [`Self::rounded`].
+    is_rounded: bool,
+    id: PhantomData<Id>,
+}
+
+impl<'a, 'f, Id: Pod> Filtered<'a, 'f, Id> {
+    pub(crate) fn new(object: &'a mut dyn Searchable, filter: Filter<'f, Id>) -> Self {
+        Self {
+            object,
+            filter: filter.cast(),
+            is_rounded: false,
+            id: PhantomData,
+        }
+    }
+
+    /// Says that all coordinates, stored and asked, were rounded to `f32` on their way in. Whatever
+    /// may have been a hit before that is then a hit.
+    #[cfg(feature = "wasm")]
+    pub(crate) fn rounded(mut self) -> Self {
+        self.is_rounded = true;
+        self
+    }
+
+    #[inline(never)]
+    fn open(self, queries: usize, measures: bool) -> Result<Searcher<'a, 'f>> {
+        let source = self.object.source(queries)?;
+        Searcher::new(source, self.filter, self.is_rounded, measures)
+    }
+
+    #[inline(never)]
+    pub(crate) fn answer(self, query: Query) -> Result<&'a [Id]> {
+        let mut searcher = self.open(1, query.measures())?;
+        searcher.answer(query)?;
+        Ok(bytemuck::cast_slice(searcher.hits))
+    }
+
+    /// What overlaps a rectangle.
+    pub fn query(self, rectangle: Aabb) -> Result<&'a [Id]> {
+        self.answer(Query::Rectangle(rectangle))
+    }
+
+    /// What overlaps a disc.
+    pub fn query_circle(self, circle: Circle) -> Result<&'a [Id]> {
+        self.answer(Query::Circle(circle))
+    }
+
+    /// What holds a point.
+    pub fn query_point(self, point: Vec2) -> Result<&'a [Id]> {
+        self.answer(Query::Point(point))
+    }
+
+    /// The `k` nearest to a point, or fewer if no more are within the filter's `max_distance`.
+    pub fn nearest(self, point: Vec2, k: usize) -> Result<&'a [Id]> {
+        self.answer(Query::Nearest { point, k })
+    }
+
+    /// Answers many queries into `batch`.
+    pub fn query_batch(
+        self,
+        queries: impl IntoIterator<Item = Query>,
+        batch: &mut Batch,
+    ) -> Result<()> {
+        let mut queries = queries.into_iter();
+        let most = queries.size_hint().1.unwrap_or(usize::MAX);
+        self.open(most, true)?.fill(batch, &mut queries)
+    }
+
+    /// How many things reach into each cell of a grid.
+    pub fn density(self, region: Aabb, columns: u32, rows: u32) -> Result<Vec<u32>> {
+        self.open(1, false)?.density(region, columns, rows)
+    }
+
+    /// The first thing that a circle meets as its centre moves along a ray, ties to the lower id.
+    /// Unless `radius` is 0, all things must be discs.
+    pub(crate) fn cast(self, ray: Ray, radius: f32) -> Result<Option<RayHit>> {
+        self.open(1, true)?.cast(ray, radius)
+    }
+}
+
+impl Filtered<'_, '_> {
+    /// The first box along a ray.
+    pub fn raycast(self, ray: Ray) -> Result<Option<RayHit>> {
+        self.cast(ray, 0.0)
+    }
+
+    /// The pairs between the boxes that the filter keeps and a second set.
+    pub fn pairs_with(self, others: &[Aabb]) -> Result<Vec<Pair>> {
+        BoxSet::check(others, None, 0, 1)?;
+        let (mut searcher, mut pairs) = (self.open(others.len(), false)?, Vec::new());
+        for (other, &aabb) in (0..).zip(others) {
+            searcher.answer(Query::Rectangle(aabb))?;
+            if pairs.len() + searcher.hits.len() > searcher.max_hits {
+                return Err(too_many_pairs(searcher.max_hits));
+            }
+            (searcher.hits.iter()).try_for_each(|&own| memory::push(&mut pairs, [own, other]))?;
+        }
+        Ok(pairs)
+    }
+}
+
+impl<Id> std::fmt::Debug for Filtered<'_, '_, Id> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (formatter.debug_struct("Filtered"))
+            .field("filter", &self.filter)
+            .finish_non_exhaustive()
+    }
+}

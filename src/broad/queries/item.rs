@@ -1,0 +1,127 @@
+//! The exact tests of what a broad phase holds: a box, or a disc within its box.
+//!
+//! Each takes `rounding`: the relative error that any coordinate may carry. It is 0, or that of a
+//! number rounded to `f32`. Comparing two coordinates needs no allowance, since rounding keeps their
+//! order. Sums and products do, and get a little more than the worst case.
+
+use crate::broad::circles;
+use crate::{Aabb, Circle, Ray, Vec2};
+use glam::DVec2;
+
+#[derive(Clone, Copy)]
+pub(super) enum Item {
+    Box(Aabb),
+    Disc(Circle),
+}
+
+/// How far a length measured from `center` may have reached before rounding.
+#[inline]
+pub(super) fn reach(length: f64, center: Vec2, rounding: f64) -> f64 {
+    length * (1.0 + 4.0 * rounding) + 2.0 * rounding * center.as_dvec2().length()
+}
+
+impl Item {
+    /// From a point to the nearest edge, or 0 from inside.
+    #[inline]
+    pub fn distance(&self, point: Vec2) -> f64 {
+        match self {
+            Self::Box(aabb) => aabb.distance_squared(point).sqrt(),
+            Self::Disc(disc) => {
+                let to_center = disc.center.as_dvec2().distance(point.as_dvec2());
+                (to_center - f64::from(disc.radius)).max(0.0)
+            }
+        }
+    }
+
+    /// Whether it overlaps a rectangle, given that its box is near it.
+    #[inline]
+    pub fn overlaps(&self, rectangle: &Aabb, rounding: f64) -> bool {
+        match *self {
+            Self::Box(aabb) => aabb.overlaps(rectangle),
+            Self::Disc(disc) => Self::Box(*rectangle).overlaps_circle(&disc, rounding),
+        }
+    }
+
+    #[inline]
+    pub fn overlaps_circle(&self, circle: &Circle, rounding: f64) -> bool {
+        let (distance_squared, radius) = match self {
+            Self::Box(aabb) => (aabb.distance_squared(circle.center), 0.0),
+            Self::Disc(disc) if rounding == 0.0 => return circles::overlap(disc, circle),
+            Self::Disc(Circle { center, radius }) => {
+                let offset = center.as_dvec2() - circle.center.as_dvec2();
+                (offset.length_squared(), f64::from(*radius))
+            }
+        };
+        let reach = reach(radius + f64::from(circle.radius), circle.center, rounding);
+        distance_squared <= reach * reach
+    }
+}
+
+/// A ray, or a circle whose centre follows one, with what every test of it needs.
+pub(super) struct Cast {
+    pub ray: Ray,
+    pub origin: DVec2,
+    /// Of length 1.
+    pub direction: DVec2,
+    pub radius: f64,
+    pub rounding: f64,
+}
+
+impl Cast {
+    /// How far it goes before it meets an item: 0 from inside.
+    #[inline]
+    pub fn distance_to(&self, item: &Item) -> Option<f64> {
+        match item {
+            Item::Box(aabb) if self.passes_beside(aabb) => None,
+            Item::Box(aabb) => (self.ray.distance_to(aabb)).or_else(|| self.grazes(aabb)),
+            Item::Disc(disc) => self.distance_to_disc(disc),
+        }
+    }
+
+    /// A quick test that finds most misses: the whole box is to one side of the ray's line.
+    #[inline]
+    fn passes_beside(&self, aabb: &Aabb) -> bool {
+        let (min, max) = (aabb.min.as_dvec2(), aabb.max.as_dvec2());
+        let slope = self.direction.abs();
+        let aside = self.direction.perp_dot(min + max - 2.0 * self.origin);
+        let doubt = (min.abs() + max.abs() + self.origin.abs()) * (8.0 * self.rounding + 1e-14);
+        let width = max - min + doubt;
+        // An infinite edge makes one side infinite or NaN, and the test false.
+        aside.abs() > slope.x * width.y + slope.y * width.x
+    }
+
+    /// Where a ray that misses a box may have met it before rounding.
+    #[cold]
+    fn grazes(&self, aabb: &Aabb) -> Option<f64> {
+        let Ray {
+            origin, direction, ..
+        } = self.ray;
+        let is_behind = (aabb.max.cmplt(origin) & direction.cmpge(Vec2::ZERO))
+            | (aabb.min.cmpgt(origin) & direction.cmple(Vec2::ZERO));
+        if self.rounding == 0.0 || is_behind.any() {
+            return None;
+        }
+        let doubt = |edge: Vec2| (edge.as_dvec2().abs() + self.origin.abs()) * 3.0 * self.rounding;
+        let margins = [doubt(aabb.min), doubt(aabb.max)];
+        Some(self.ray.span_in_widened(aabb, margins)?.0)
+    }
+
+    #[inline]
+    fn distance_to_disc(&self, disc: &Circle) -> Option<f64> {
+        let offset = disc.center.as_dvec2() - self.origin;
+        let (along, aside) = (offset.dot(self.direction), offset.perp_dot(self.direction));
+        let within = |radius: f64| {
+            if offset.length_squared() <= radius * radius {
+                return Some(0.0);
+            }
+            // A miss makes the root NaN, which fails the comparison.
+            let distance = along - (radius * radius - aside * aside).sqrt();
+            (along > 0.0 && distance <= f64::from(self.ray.max_distance))
+                .then_some(distance.max(0.0))
+        };
+        let radius = f64::from(disc.radius) + self.radius;
+        let doubt = 4.0 * self.rounding * along.abs();
+        let widened = within(reach(radius, self.ray.origin, self.rounding) + doubt)?;
+        Some(within(radius).unwrap_or(widened))
+    }
+}
