@@ -112,8 +112,15 @@ export class Searchable {
    * @returns {Uint32Array<ArrayBuffer>}
    */
   nearest(x, y, k = 1, filter) {
-    // flatbush takes its function after the distance.
-    if (arguments.length > 4) refuseFunction(arguments[4]);
+    // flatbush takes a function after the distance.
+    if (arguments.length > 4 && arguments[4] !== undefined) {
+      refuseFunction(arguments[4]);
+      throw mismatch(
+        'the fifth argument',
+        arguments[4],
+        'left out; the fourth is { mask, ignore, maxDistance }',
+      );
+    }
     const { raw, input, output } = this.#wasm;
     return output.words(
       raw.nearest(

@@ -6,6 +6,7 @@ mod cheats;
 mod circles;
 mod counters;
 mod crowds;
+mod filters;
 mod oracle;
 mod properties;
 mod refusals;

@@ -24,7 +24,7 @@ pub fn all_pairs(boxes: &[Aabb]) -> Vec<Pair> {
     pairs
 }
 
-fn distance_squared(aabb: &Aabb, point: Vec2) -> f64 {
+pub fn distance_squared(aabb: &Aabb, point: Vec2) -> f64 {
     let gap = |axis: usize| {
         let [low, high, at] = [aabb.min[axis], aabb.max[axis], point[axis]].map(f64::from);
         (low - at).max(at - high).max(0.0)
