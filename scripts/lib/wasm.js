@@ -27,10 +27,15 @@ const SHARED_MEMORY = [
 ];
 
 /**
- * Inlines a function without `#[inline]` only if it is tiny or has one caller. That takes 15 KB off
- * the gzipped core.
+ * Makes LLVM copy less code in the core build. A function without `#[inline]` is inlined only if it is
+ * tiny or has one caller. A loop is unrolled only if its count is a constant, and is never copied
+ * for each side of a branch.
  */
-const INLINE_LESS = [
+const COPY_LESS = [
+  'unroll-runtime=false',
+  'unroll-allow-partial=false',
+  'unroll-allow-peeling=false',
+  'unswitch-threshold=0',
   'inline-threshold=40',
   'inlinecold-threshold=0',
   'inline-cold-callsite-threshold=0',
@@ -151,7 +156,7 @@ async function compile(variant, { quick, background }, output) {
   // The standard library ships without atomics, and rebuilding it is not yet a stable option.
   if (threads) cargo.push('-Zbuild-std=panic_abort,std');
   // Given to this crate alone, so that the core and the lab still share their dependencies.
-  if (variant === 'core') cargo.push('--', ...INLINE_LESS.map((arg) => `-Cllvm-args=-${arg}`));
+  if (variant === 'core') cargo.push('--', ...COPY_LESS.map((arg) => `-Cllvm-args=-${arg}`));
   const env = {
     CARGO_ENCODED_RUSTFLAGS: [...flags, ...remapped].join('\x1f'),
     ...(threads && { RUSTC_BOOTSTRAP: '1' }),
@@ -170,7 +175,9 @@ async function compile(variant, { quick, background }, output) {
   if (!quick) {
     await packagesInstalled;
     say(`optimising the ${variant} wasm build`);
-    await run(OPTIMISE, { cwd: output, background });
+    // Inlining each function that has one caller would add 2 KB to the gzipped core, and no speed.
+    const more = variant === 'core' ? ' --one-caller-inline-max-function-size 0' : '';
+    await run(OPTIMISE + more, { cwd: output, background });
   }
   if (variant === 'core') embed(output);
 }

@@ -33,7 +33,7 @@ impl Split for Line {
         }
         let axis = usize::from(!varies.x || spread.size().y > spread.size().x);
         for (edge, entry) in edges.iter_mut().zip(entries) {
-            *edge = ordered_bits::from(entry.aabb.min[axis]);
+            *edge = ordered_bits::from(entry.aabb.min.as_ref()[axis]);
         }
         let (_, &mut median, above) = edges.select_nth_unstable(entries.len() / 2);
         let mut at = ordered_bits::to_float(median);
@@ -50,7 +50,8 @@ impl Split for Line {
     #[inline]
     fn reached(&self, aabb: &Aabb) -> u32 {
         let axis = self.axis & 1; // The mask removes the bounds checks.
-        u32::from(aabb.min[axis] < self.at) | u32::from(aabb.max[axis] >= self.at) << 1
+        let (min, max) = (aabb.min.as_ref()[axis], aabb.max.as_ref()[axis]);
+        u32::from(min < self.at) | u32::from(max >= self.at) << 1
     }
 
     fn child_cell(&self, cell: &Aabb, child: usize) -> Aabb {

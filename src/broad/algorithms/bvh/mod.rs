@@ -58,7 +58,8 @@ impl Bvh {
             true => (a, second),
             false => (b, first),
         };
-        (taller.children.iter()).try_for_each(|&child| self.test_nodes(shorter, child, sink))
+        self.test_nodes(shorter, taller.children[0], sink)?;
+        self.test_nodes(shorter, taller.children[1], sink)
     }
 
     /// Reports the pairs between the boxes at and below two nodes.
