@@ -74,6 +74,24 @@ export type NearestFilter = Filter & {
   maxDistance?: number;
 };
 
+/** `mask` applies to bodies and colliders, and `ignore` names bodies. */
+export type CastOptions = NearestFilter & {
+  /** Of the circle that is sent. 0, the default, sends a ray. */
+  radius?: number;
+};
+
+/** What a cast met: a body, or a collider, which is `World.BOUNDS` for the walls. */
+export type CastHit = (
+  { body: number; collider?: undefined } | { body?: undefined; collider: number }
+) & {
+  /** How far its centre went: 0 if they overlapped from the start. */
+  distance: number;
+  /** Where they touch. It is the start if that is inside. */
+  point: [x: number, y: number];
+  /** Of length 1, and pointing out of what it met. */
+  normal: [x: number, y: number];
+};
+
 /** The neighbours of item `i` are `indices.subarray(offsets[i], offsets[i + 1])`, in no set order. */
 export type Neighbors = {
   offsets: Uint32Array<ArrayBuffer>;

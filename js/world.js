@@ -8,6 +8,7 @@ import {
   snapshotBytes,
   vectorTarget,
 } from './runtime/arguments.js';
+import { CAST_FIELDS, castHit } from './runtime/cast.js';
 import { engine } from './runtime/engine.js';
 import { throwIf } from './runtime/errors.js';
 import { WasmObject } from './runtime/wasm-object.js';
@@ -37,7 +38,7 @@ const bodyHit = (body, distance) => ({ body, distance });
  */
 export class World extends Searchable {
   /**
-   * Stands for the walls in `colliderContacts`.
+   * Stands for the walls in `colliderContacts` and `cast`.
    * @readonly
    */
   static BOUNDS = 0xffffffff;
@@ -418,6 +419,29 @@ export class World extends Searchable {
   /** Removes a force. @param {number} force its handle */
   removeForce(force) {
     this.#wasm.raw.remove_force(handle(force));
+  }
+
+  /**
+   * The first body, collider or wall that a ray or a circle meets, or `null`. It passes through sensors.
+   * @param {number} x
+   * @param {number} y
+   * @param {number} directionX the direction's length does not matter
+   * @param {number} directionY
+   * @param {Types.CastOptions} [options]
+   * @returns {Types.CastHit | null}
+   */
+  cast(x, y, directionX, directionY, options) {
+    const { raw, input, output } = this.#wasm;
+    const filter = input.filter(options, CAST_FIELDS);
+    const outcome = raw.cast(
+      number('x', x),
+      number('y', y),
+      number('directionX', directionX),
+      number('directionY', directionY),
+      number('radius', options?.radius ?? 0),
+      filter,
+    );
+    return castHit(output.words(outcome));
   }
 
   /** The last tick's contacts between bodies: two bodies for each. @returns {Types.ContactEvents} */

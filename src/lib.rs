@@ -61,11 +61,11 @@ pub use geometry::{Aabb, Circle, Ray};
 pub use glam::Vec2;
 pub use options::{Choice, OptionKind, OptionSpec, OptionValue, Options};
 pub use physics::{
-    Anchor, Body, BodyHandle, BodyHit, BodyOptions, CONTACT_SLOP, ColliderContact, ColliderHandle,
-    ColliderOptions, Constraint, ConstraintHandle, ConstraintOptions, Contact, ContactDetails,
-    ContactEvents, ContactPhase, Force, ForceHandle, MAX_BODIES, MAX_COLLIDERS, MAX_CONSTRAINTS,
-    MAX_FORCES, MAX_SHAPE_DEPTH, MAX_SHAPE_PARTS, MAX_SHAPE_PIECES, Shape, World, WorldOptions,
-    WorldStats,
+    Anchor, Body, BodyHandle, BodyHit, BodyOptions, CONTACT_SLOP, CastHit, CastTarget,
+    ColliderContact, ColliderHandle, ColliderOptions, Constraint, ConstraintHandle,
+    ConstraintOptions, Contact, ContactDetails, ContactEvents, ContactPhase, Force, ForceHandle,
+    MAX_BODIES, MAX_COLLIDERS, MAX_CONSTRAINTS, MAX_FORCES, MAX_SHAPE_DEPTH, MAX_SHAPE_PARTS,
+    MAX_SHAPE_PIECES, Shape, World, WorldOptions, WorldStats,
 };
 #[cfg(feature = "lab")]
 pub use scenes::workloads::Workload;

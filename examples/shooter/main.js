@@ -1,51 +1,95 @@
-// Bullets hit enemies, and groups keep bullets from hitting bullets or enemies from hitting enemies.
+// A horde shooter. The gun fires at the nearest enemy in sight, and its bullets are sensors.
 
-import { BroadPhase, init } from 'nearmiss';
+import { init, World } from 'nearmiss';
 
-const [BULLET, ENEMY, MOST] = [1, 2, 1000];
+const [PLAYER, ENEMY, BULLET, WALL] = [1, 2, 4, 8];
+const [WIDTH, HEIGHT, RANGE, MOST_ENEMIES] = [640, 480, 260, 300];
+/** Left, top, width and height. */
+const WALLS = [
+  [150, 130, 20, 140],
+  [470, 210, 20, 140],
+  [270, 90, 150, 20],
+  [220, 370, 150, 20],
+];
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector('canvas'));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
 const score = /** @type {HTMLOutputElement} */ (document.querySelector('output'));
 
 await init();
-const broad = new BroadPhase();
-const boxes = new Float32Array(4 * MOST);
-const categories = new Uint32Array(MOST);
-const masks = new Uint32Array(MOST);
-const pairs = new Uint32Array(2 * MOST);
+const world = new World({ bounds: [0, 0, WIDTH, HEIGHT] });
+for (const [left, top, width, height] of WALLS) {
+  world.addCollider(
+    { type: 'box', halfSize: [width / 2, height / 2] },
+    { position: [left + width / 2, top + height / 2], category: WALL },
+  );
+}
+let goal = [WIDTH / 2, HEIGHT / 2];
+canvas.onpointermove = (event) => (goal = [event.offsetX, event.offsetY]);
+const player = world.addBody(goal[0], goal[1], 10, { category: PLAYER });
+const [enemies, bullets] = /** @type {Set<number>[]} */ ([new Set(), new Set()]);
+let ticks = 0;
 
-/** @type {{ kind: number, x: number, y: number, vx: number, vy: number, size: number, hit?: boolean }[]} */
-let things = [];
-let aim = canvas.width / 2;
-canvas.onpointermove = (event) => (aim = event.offsetX);
+/** @type {(from: number[], to: number[], speed: number) => [number, number]} */
+function towards([x, y], [toX, toY], speed) {
+  const scale = speed / Math.max(Math.hypot(toX - x, toY - y), 10);
+  return [(toX - x) * scale, (toY - y) * scale];
+}
+
+/** @param {[number, number]} gun */
+function fire(gun) {
+  for (const enemy of world.nearest(...gun, 20, { mask: ENEMY, maxDistance: RANGE })) {
+    const velocity = towards(gun, world.position(enemy), 900);
+    // The line of sight starts inside the player, and must be as wide as a bullet.
+    const hit = world.cast(...gun, ...velocity, { radius: 2, ignore: player });
+    if (hit?.body === undefined) continue;
+    const options = { velocity, sensor: true, category: BULLET, mask: ENEMY | WALL };
+    return bullets.add(world.addBody(...gun, 2, options));
+  }
+}
 
 function tick() {
-  things.push({ kind: BULLET, x: aim, y: 470, vx: Math.random() * 4 - 2, vy: -8, size: 4 });
-  if (Math.random() < 0.4) {
-    things.push({ kind: ENEMY, x: Math.random() * 620, y: 0, vx: 0, vy: 2, size: 20 });
+  const here = world.position(player);
+  world.setVelocity(player, ...towards(here, goal, 200));
+  for (const enemy of enemies)
+    world.setVelocity(enemy, ...towards(world.position(enemy), here, 60));
+  if (++ticks % 6 === 0 && enemies.size < MOST_ENEMIES) {
+    const x = Math.random() < 0.5 ? 8 : WIDTH - 8;
+    enemies.add(world.addBody(x, 8 + Math.random() * (HEIGHT - 16), 8, { category: ENEMY }));
   }
-  things.forEach((thing, i) => {
-    thing.x += thing.vx;
-    thing.y += thing.vy;
-    boxes.set([thing.x, thing.y, thing.x + thing.size, thing.y + thing.size], 4 * i);
-    categories[i] = thing.kind;
-    masks[i] = thing.kind === BULLET ? ENEMY : BULLET;
-  });
+  if (ticks % 6 === 0) fire(here);
+  world.step(1 / 60);
 
-  broad.update(boxes, { count: things.length, categories, masks });
-  const hits = Math.min(broad.pairsInto(pairs), MOST);
-  for (let k = 0; k < 2 * hits; k++) things[pairs[k]].hit = true;
+  const { pairs } = world.contactDetails('began');
+  for (let i = 0; i < pairs.length; i++) {
+    const [bullet, enemy] = [pairs[i], pairs[i ^ 1]];
+    if (!bullets.has(bullet) || !enemies.delete(enemy)) continue;
+    bullets.delete(bullet);
+    world.removeBodies([bullet, enemy]);
+    score.value = `${Number(score.value) + 1}`;
+  }
+  const onWalls = world.colliderContactDetails('began').pairs;
+  for (let i = 0; i < onWalls.length; i += 2) {
+    if (bullets.delete(onWalls[i])) world.removeBody(onWalls[i]);
+  }
+}
 
-  score.value = `${Number(score.value) + hits}`;
-  things = things.filter(({ y, hit }) => !hit && y >= 0 && y < canvas.height);
+/** @type {(bodies: Iterable<number>, radius: number, color: string) => void} */
+function drawBodies(bodies, radius, color) {
+  pen.fillStyle = color;
+  for (const body of bodies) {
+    pen.beginPath();
+    pen.arc(...world.position(body), radius, 0, 2 * Math.PI);
+    pen.fill();
+  }
 }
 
 function draw() {
   pen.reset();
-  for (const { kind, x, y, size } of things) {
-    pen.fillStyle = kind === BULLET ? '#ffd166' : '#ef476f';
-    pen.fillRect(x, y, size, size);
-  }
+  pen.fillStyle = '#4a5470';
+  for (const [left, top, width, height] of WALLS) pen.fillRect(left, top, width, height);
+  drawBodies(enemies, 8, '#ef476f');
+  drawBodies(bullets, 2, '#ffd166');
+  drawBodies([player], 10, '#06d6a0');
   requestAnimationFrame(draw);
 }
 

@@ -7,6 +7,7 @@ mod bodies;
 mod body;
 mod boundary;
 mod box_tree;
+mod cast;
 mod colliders;
 mod constraints;
 mod events;
@@ -26,6 +27,7 @@ mod view;
 mod world;
 
 pub use body::{Body, BodyHandle, BodyOptions};
+pub use cast::{CastHit, CastTarget};
 pub use colliders::{ColliderHandle, ColliderOptions};
 pub use constraints::{Anchor, Constraint, ConstraintHandle, ConstraintOptions};
 pub use events::{ColliderContact, Contact, ContactDetails, ContactEvents, ContactPhase};

@@ -34,8 +34,14 @@ impl Pose {
     /// A point of the world in the shape's frame.
     #[inline]
     pub fn local(&self, point: DVec2) -> DVec2 {
-        let (rotation, offset) = (self.rotation.as_dvec2(), point - self.position.as_dvec2());
-        DVec2::new(rotation.dot(offset), rotation.perp_dot(offset))
+        self.turn_back(point - self.position.as_dvec2())
+    }
+
+    /// A vector of the world in the shape's frame.
+    #[inline]
+    pub fn turn_back(&self, vector: DVec2) -> DVec2 {
+        let rotation = self.rotation.as_dvec2();
+        DVec2::new(rotation.dot(vector), rotation.perp_dot(vector))
     }
 
     /// A point of the shape's frame in the world's.

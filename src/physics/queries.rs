@@ -7,7 +7,8 @@
 use super::{BodyHandle, World, bodies::Bodies};
 use crate::broad::{DiscIndex, Searchable, Source};
 use crate::{
-    Aabb, Batch, BroadPhaseOptions, Circle, Filter, Filtered, Query, Ray, Result, Vec2, memory,
+    Aabb, Batch, BroadPhaseOptions, Circle, Filter, Filtered, Query, Ray, RayHit, Result, Vec2,
+    memory,
 };
 
 /// The first body that a ray meets.
@@ -51,6 +52,12 @@ impl Searchable for World {
             index.is_current = true;
         }
         Ok(index.discs.source())
+    }
+}
+
+impl Searchable for DiscIndex {
+    fn source(&mut self, _: usize) -> Result<Source<'_>> {
+        Ok(Self::source(self))
     }
 }
 
@@ -101,6 +108,20 @@ impl World {
         (self.filtered(Filter::default())).density(region, columns, rows)
     }
 
+    /// The first body that is no sensor in the way of a circle.
+    pub(super) fn cast_solids(
+        &mut self,
+        ray: Ray,
+        radius: f32,
+        filter: Filter<BodyHandle>,
+    ) -> Result<Option<RayHit>> {
+        self.source(1)?;
+        let bodies = &self.bodies;
+        let is_solid =
+            |body| (bodies.table.get(body)).is_some_and(|it| (it as usize) < bodies.solids());
+        Filtered::new(&mut self.query_index.discs, filter).cast(ray, radius, &is_solid)
+    }
+
     /// Like `bodies_changed`, for one body that is added, changed or removed.
     pub(super) fn body_changed(&mut self, body: BodyHandle) {
         self.abandon_step();
@@ -123,7 +144,7 @@ impl World {
 impl Filtered<'_, '_, BodyHandle> {
     /// The first body along a ray.
     pub fn raycast(self, ray: Ray) -> Result<Option<BodyHit>> {
-        Ok(self.cast(ray, 0.0)?.map(|hit| BodyHit {
+        Ok(self.cast(ray, 0.0, &|_| true)?.map(|hit| BodyHit {
             body: BodyHandle(hit.index),
             distance: hit.distance,
         }))

@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 mod allocator;
 mod broad;
 mod buffers;
+mod cast;
 mod catalog;
 pub(crate) mod from_js;
 #[cfg(feature = "lab")]

@@ -18,7 +18,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct RawWorld(pub(super) World, Output);
+pub struct RawWorld(pub(super) World, pub(super) Output);
 
 bind_queries!(RawWorld);
 

@@ -4,6 +4,7 @@ mod allocation;
 mod allocator;
 mod bodies;
 mod boundaries;
+mod casts;
 mod colliders;
 mod constraints;
 mod contact_details;

@@ -109,16 +109,21 @@ impl<'a, 'f, Id: Pod> Filtered<'a, 'f, Id> {
     }
 
     /// The first thing that a circle meets as its centre moves along a ray, ties to the lower id.
-    /// Unless `radius` is 0, all things must be discs.
-    pub(crate) fn cast(self, ray: Ray, radius: f32) -> Result<Option<RayHit>> {
-        self.open(1, true)?.cast(ray, radius)
+    /// Unless `radius` is 0, all things must be discs. It passes through those that `stops` refuses.
+    pub(crate) fn cast(
+        self,
+        ray: Ray,
+        radius: f32,
+        stops: &dyn Fn(u32) -> bool,
+    ) -> Result<Option<RayHit>> {
+        self.open(1, true)?.cast(ray, radius, stops)
     }
 }
 
 impl Filtered<'_, '_> {
     /// The first box along a ray.
     pub fn raycast(self, ray: Ray) -> Result<Option<RayHit>> {
-        self.cast(ray, 0.0)
+        self.cast(ray, 0.0, &|_| true)
     }
 
     /// The pairs between the boxes that the filter keeps and a second set.

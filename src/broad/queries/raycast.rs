@@ -26,7 +26,13 @@ pub struct RayHit {
 
 impl Searcher<'_, '_> {
     /// The first thing that a circle meets as its centre moves along a ray, ties to the lower id.
-    pub(super) fn cast(&mut self, ray: Ray, radius: f32) -> Result<Option<RayHit>> {
+    /// It passes through the ids for which `stops` is false.
+    pub(super) fn cast(
+        &mut self,
+        ray: Ray,
+        radius: f32,
+        stops: &dyn Fn(u32) -> bool,
+    ) -> Result<Option<RayHit>> {
         ray.validate()?;
         let cast = Cast {
             ray,
@@ -62,6 +68,7 @@ impl Searcher<'_, '_> {
                     let (item, index) = (self.sets.item(candidate), candidate.id);
                     if let Some(distance) = cast.distance_to(&item)
                         && best.is_none_or(|best| (distance, index) < (best.distance, best.index))
+                        && stops(index)
                     {
                         (best, limit) = (Some(RayHit { index, distance }), distance);
                     }

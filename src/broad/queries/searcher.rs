@@ -232,7 +232,7 @@ impl<'a, 'f> Searcher<'a, 'f> {
             }
             Query::Nearest { point, k } => self.rank_nearest(point, k)?,
             Query::Ray(ray) => {
-                if let Some(hit) = self.cast(ray, 0.0)? {
+                if let Some(hit) = self.cast(ray, 0.0, &|_| true)? {
                     memory::push(
                         &mut self.scratch.ranked,
                         (hit.distance.to_bits(), hit.index),

@@ -4,7 +4,10 @@
 //! edited are in a second, which is built in each tick, until that has cost as much as a new first.
 
 use super::Collider;
-use crate::{Aabb, Result, memory, physics::box_tree::BoxTree};
+use crate::{
+    Aabb, Result, memory,
+    physics::box_tree::{BoxTree, Sweep},
+};
 
 #[derive(Default)]
 pub(super) struct ColliderIndex {
@@ -54,6 +57,24 @@ impl ColliderIndex {
         self.changed.extend(&mut self.places.iter().map(swept));
         self.covered = standing.union(&self.changed.bounds());
         Ok(())
+    }
+
+    /// Calls `distance` for the colliders along a sweep, as [`BoxTree::along`] does.
+    pub fn along(
+        &self,
+        colliders: &[Collider],
+        sweep: &Sweep,
+        limit: f64,
+        distance: &mut dyn FnMut(&Collider) -> f64,
+    ) {
+        let limit = (self.standing).along(sweep, limit, &mut |place| {
+            (colliders.get(place as usize))
+                .filter(|it| it.indexed_at == Some(place))
+                .map_or(f64::INFINITY, &mut *distance)
+        });
+        (self.changed).along(sweep, limit, &mut |id| {
+            distance(&colliders[self.places[id as usize] as usize])
+        });
     }
 
     /// Whether `test` holds for the place of any collider whose box meets `region`.

@@ -1,5 +1,6 @@
 //! Colliders: shapes that bodies cannot enter, and that only the caller moves.
 
+mod cast;
 mod collider;
 mod index;
 mod snapshot;

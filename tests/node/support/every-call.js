@@ -14,6 +14,8 @@ export function makeObjects() {
   const box = index.insert(0, 0, 1, 1);
   const [body] = world.handles();
   const collider = world.addCollider({ type: 'box', halfSize: [3, 3] });
+  world.addBody(0, 0, 9, { sensor: true });
+  world.addCollider({ type: 'circle', radius: 9 }, { sensor: true });
   const pin = world.addConstraint(body, [0, 5]);
   const force = world.addForce(DRAG);
   return { broad, index, world, box, body, collider, pin, force, saved: world.snapshot() };
@@ -35,7 +37,7 @@ export function everyCall(objects, size) {
     query: () => it.query(-1e9, -1e9, 1e9, 1e9),
     queryCircle: () => it.queryCircle(0, 0, 1e9),
     queryPoint: () => it.queryPoint(0, 0),
-    nearest: () => it.nearest(0, 0, size),
+    nearest: () => it.nearest(0, 0, size, { mask: ~0, ignore: Array(size).fill(1) }),
     raycast: () => it.raycast(-1, 0.5, 1, 0),
     queryBatch: () => it.queryBatch('circle', discs),
     density: () => it.density(0, 0, 1, 1, size, 4),
@@ -82,6 +84,11 @@ export function everyCall(objects, size) {
       setBody: () => world.setBody(body, { mass: 2 }),
       setPosition: () => world.setPosition(body, 1, 1),
       setVelocity: () => world.setVelocity(body, 1, 1),
+      position: () => world.position(body),
+      velocity: () => world.velocity(body),
+      positionsInto: () => world.positionsInto(new Float32Array(2 * size)),
+      velocitiesInto: () => world.velocitiesInto(new Float32Array(2), Array(size).fill(body)),
+      setVelocities: () => world.setVelocities(Array(2 * size).fill(1), Array(size).fill(body)),
       applyImpulse: () => world.applyImpulse(body, 1, 1),
       addCollider: () => world.addCollider(shape, { position: [0, 20] }),
       removeCollider: () => world.removeCollider(world.addCollider(CIRCLE)),
@@ -89,6 +96,7 @@ export function everyCall(objects, size) {
       carveCollider: () => world.carveCollider(collider, CIRCLE),
       moveCollider: () => world.moveCollider(collider, 0, 0.1),
       collider: () => world.collider(collider),
+      cast: () => world.cast(-9, 0, 1, 0, { radius: 1, ignore: parts }),
       colliderDistance: () => world.colliderDistance(collider, 0, 0),
       addConstraint: () => world.addConstraint(body, [0, 1], { stiffness: 1 }),
       removeConstraint: () => world.removeConstraint(world.addConstraint(body, [0, 1])),
@@ -99,6 +107,8 @@ export function everyCall(objects, size) {
       removeForce: () => world.removeForce(world.addForce(DRAG)),
       setOptions: () => world.setOptions({ broadPhase: { algorithm: 'sweep' } }),
       step: () => world.step(1 / 60),
+      contactDetails: () => world.contactDetails('touching'),
+      colliderContactDetails: () => world.colliderContactDetails('began'),
       ...searchable(world),
       ...Object.fromEntries(WORLD_READERS.map((name) => [name, () => world[name]()])),
       setSceneOptions: () => world.setSceneOptions({ bodies: 20 + size }),
