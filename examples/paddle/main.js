@@ -15,6 +15,11 @@ const paddle = world.addCollider(
   { position: [320, 440], restitution: 0.9 },
 );
 world.addCollider({ type: 'circle', center: [200, 220], radius: 40 });
+// Everything below the canvas is a sensor, which reports the balls that are lost.
+const pit = world.addCollider(
+  { type: 'half-plane', point: [0, 500], normal: [0, -1] },
+  { sensor: true },
+);
 let aim = 320;
 canvas.onpointermove = (event) => (aim = event.offsetX);
 
@@ -25,11 +30,11 @@ function tick() {
   world.moveCollider(paddle, aim, 440);
   world.step(TICK);
 
-  const { began } = world.colliderContacts();
-  for (let k = 0; k < began.length; k += 2) {
-    if (began[k + 1] === paddle) score.value = `${Number(score.value) + 1}`;
+  const { pairs } = world.colliderContactDetails('began');
+  for (let k = 0; k < pairs.length; k += 2) {
+    if (pairs[k + 1] === paddle) score.value = `${Number(score.value) + 1}`;
+    if (pairs[k + 1] === pit) world.removeBody(pairs[k]);
   }
-  world.removeBodies(world.query(-Infinity, 500, Infinity, Infinity));
 }
 
 /** @param {number} x @param {number} y @param {number} radius @param {string} color */

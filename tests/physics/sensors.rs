@@ -280,6 +280,8 @@ fn a_body_that_bounces_through_a_sensor_and_back_within_a_substep_is_seen() {
         let face = if off_a_body { 895.0 } else { 1000.0 };
         let line = zone(&mut world, slab(xy(face - 0.2, 5.0), xy(0.0, 5.0)));
         zone(&mut world, slab(xy(face + 0.2, 5.0), xy(0.0, 5.0)));
+        // The pinned body's own contact with the second sensor begins here.
+        run(&mut world, 1);
         let fast = moving(xy(6000.0, 0.0), material(0.0, 1.0));
         let body = ball(&mut world, xy(face - 5.0 - 1.5 * step as f32, 5.0), fast);
         run(&mut world, 1);
