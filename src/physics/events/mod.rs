@@ -13,7 +13,7 @@ use super::{
 use crate::{Pair, Result, Vec2, broad::pair_rank, memory};
 use bytemuck::{Pod, cast_slice};
 use details::LastBodies;
-use reader::{Scratch, TickReader};
+use reader::TickReader;
 
 /// Two bodies in contact, the lower handle first.
 pub type Contact = [BodyHandle; 2];
@@ -78,7 +78,8 @@ pub(super) struct Events {
     records: Vec<Record>,
     /// The two handles of each record, and its place in `records`.
     order: Vec<(u64, u32)>,
-    readers: [Scratch; 2],
+    /// Scratch space for the readers of the last two ticks.
+    late: [Vec<Pair>; 2],
 }
 
 impl World {
@@ -142,20 +143,14 @@ impl World {
         let Events {
             records,
             order,
-            readers: [last, before],
+            late: [last, before],
             ..
         } = &mut self.events;
         let reader = |age: usize, scratch| {
             let sensed = &self.sensors.records[age][other as usize];
-            TickReader::new(
-                &self.solver.caches[age],
-                sensed,
-                other,
-                &self.bodies,
-                scratch,
-            )
+            TickReader::new(&self.solver.caches[age], sensed, other, scratch)
         };
-        let (mut last, mut before) = (reader(0, last)?, reader(1, before)?);
+        let (last, before) = (reader(0, last)?, reader(1, before)?);
         records.clear();
         order.clear();
         let mut keep = |pair: Pair, record: &Record| {
@@ -166,24 +161,21 @@ impl World {
                 Ok(())
             }
         };
-        last.each(
-            phase != ContactPhase::Touching,
-            &mut |last, pair, record| {
-                let is_left_out = match phase {
-                    ContactPhase::Touching => false,
-                    ContactPhase::Began => before.holds(pair)?,
-                    ContactPhase::Ended => last.holds(pair)?,
-                };
-                if is_left_out {
-                    Ok(())
-                } else {
-                    keep(pair, record)
-                }
-            },
-        )?;
+        last.each(phase != ContactPhase::Touching, &mut |pair, record| {
+            let is_left_out = match phase {
+                ContactPhase::Touching => false,
+                ContactPhase::Began => before.holds(pair),
+                ContactPhase::Ended => last.holds(pair),
+            };
+            if is_left_out {
+                Ok(())
+            } else {
+                keep(pair, record)
+            }
+        })?;
         if phase == ContactPhase::Ended {
-            before.each(false, &mut |_, pair, record| {
-                let has_parted = record.is(Record::HELD) && !last.holds(pair)?;
+            before.each(false, &mut |pair, record| {
+                let has_parted = record.is(Record::HELD) && !last.holds(pair);
                 if has_parted {
                     keep(pair, record)
                 } else {

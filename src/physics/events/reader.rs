@@ -1,108 +1,72 @@
 //! Reads one tick's contacts by handle, from the solver's cache and the sensors' records together.
 
 use crate::{
-    BodyHandle, Pair, Result,
+    Pair, Result,
     broad::sort_pairs,
-    handles::HandleTable,
     memory,
-    physics::{
-        bodies::Bodies,
-        solver::{ContactCache, Other, Record},
-    },
+    physics::solver::{ContactCache, Other, Record},
 };
-
-#[derive(Default)]
-pub(super) struct Scratch {
-    /// The slot that each handle had in the tick. Empty until a body is not where it was.
-    slots: Vec<u32>,
-    /// The late pairs that touched at the tick's end, as handles in ascending order.
-    late: Vec<Pair>,
-}
 
 pub(super) struct TickReader<'a> {
     cache: &'a ContactCache,
     sensed: &'a [Record],
     other: Other,
-    bodies: &'a Bodies,
-    scratch: &'a mut Scratch,
+    /// The late pairs that touched at the tick's end, as handles in ascending order.
+    late: &'a [Pair],
 }
 
 impl<'a> TickReader<'a> {
+    /// `late` is scratch space.
     pub fn new(
         cache: &'a ContactCache,
         sensed: &'a [Record],
         other: Other,
-        bodies: &'a Bodies,
-        scratch: &'a mut Scratch,
+        late: &'a mut Vec<Pair>,
     ) -> Result<Self> {
-        scratch.slots.clear();
-        scratch.late.clear();
+        late.clear();
         for mut record in cache.late.iter().copied() {
             if other == Other::Body && record.is(Record::HELD) {
-                memory::push(&mut scratch.late, name(cache, other, &mut record))?;
+                memory::push(late, name(cache, other, &mut record))?;
             }
         }
-        sort_pairs(&mut scratch.late);
+        sort_pairs(late);
         Ok(Self {
             cache,
             sensed,
             other,
-            bodies,
-            scratch,
+            late,
         })
     }
 
     /// Visits the handles and the records of all that touched. With `only_new`, it may leave out
     /// what touched at the end of the tick before.
     pub fn each(
-        &mut self,
+        &self,
         only_new: bool,
-        visit: &mut dyn FnMut(&mut Self, Pair, &Record) -> Result<()>,
+        visit: &mut dyn FnMut(Pair, &Record) -> Result<()>,
     ) -> Result<()> {
         let (cache, other) = (self.cache, self.other);
         cache.each_record(other, only_new, &mut |mut record| {
-            visit(self, name(cache, other, &mut record), &record)
+            visit(name(cache, other, &mut record), &record)
         })?;
         for record in self.sensed {
             if !(only_new && record.is(Record::WAS_HELD)) {
-                visit(self, record.pair, record)?;
+                visit(record.pair, record)?;
             }
         }
         Ok(())
     }
 
     /// Whether two handles touched at the end of the tick.
-    pub fn holds(&mut self, pair: Pair) -> Result<bool> {
-        let first = self.slot(pair[0])?;
+    pub fn holds(&self, pair: Pair) -> bool {
         let second = match self.other {
-            Other::Body => self.slot(pair[1])?,
+            Other::Body => self.cache.slot(pair[1]),
             Other::Collider => Some(pair[1]),
         };
-        Ok(first
-            .zip(second)
-            .is_some_and(|slots| self.cache.holds(self.other, slots.into()))
-            || self.scratch.late.binary_search(&pair).is_ok()
-            || Record::holds(self.sensed, pair))
-    }
-
-    /// The slot that a solid body had in the tick.
-    fn slot(&mut self, handle: u32) -> Result<Option<u32>> {
-        let (handles, slots) = (&self.cache.handles, &mut self.scratch.slots);
-        let is_its = |slot: &u32| handles.get(*slot as usize) == Some(&BodyHandle(handle));
-        if let Some(slot) = self.bodies.table.get(handle).filter(is_its) {
-            return Ok(Some(slot));
-        }
-        if slots.is_empty() {
-            let entries = handles.iter().map(|it| HandleTable::slot_of(it.0));
-            memory::resize(slots, entries.clone().max().unwrap_or(0) + 1, 0)?;
-            entries
-                .zip(0..)
-                .for_each(|(entry, slot)| slots[entry] = slot);
-        }
-        Ok(slots
-            .get(HandleTable::slot_of(handle))
-            .copied()
-            .filter(is_its))
+        let slots = self.cache.slot(pair[0]).zip(second);
+        slots.is_some_and(|slots| self.cache.holds(self.other, slots.into()))
+            || self.late.binary_search(&pair).is_ok()
+            || Record::holds(self.sensed, pair)
     }
 }
 

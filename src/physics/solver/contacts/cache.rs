@@ -3,7 +3,9 @@
 
 use super::block_contacts::{BlockContacts, CachedContact, is_same};
 use crate::{
-    BodyHandle, Pair, Result, memory,
+    BodyHandle, Pair, Result,
+    handles::HandleTable,
+    memory,
     physics::{
         Reader, Writer,
         bodies::Bodies,
@@ -22,6 +24,8 @@ pub(crate) struct ContactCache {
     pub late: Vec<Record>,
     /// The handle of each slot, as of the tick.
     pub handles: Vec<BodyHandle>,
+    /// The reverse, by a handle's place in its table. Entries of bodies that are gone are left over.
+    slots: Vec<u32>,
     revision: Option<u64>,
     pinned: u32,
 }
@@ -30,6 +34,7 @@ impl ContactCache {
     /// Makes sure that storing a tick cannot fail.
     pub fn reserve(&mut self, bodies: &Bodies, blocks: usize, late: usize) -> Result<()> {
         memory::reserve(&mut self.handles, bodies.len())?;
+        memory::scratch(&mut self.slots, bodies.table.slots())?;
         memory::reserve(&mut self.blocks, blocks)?;
         memory::reserve_ample(&mut self.late, late.max(1))
     }
@@ -46,9 +51,19 @@ impl ContactCache {
         self.late.clear();
         self.pinned = bodies.pinned as u32;
         if self.revision.replace(bodies.layout) != Some(bodies.layout) {
-            self.handles.clear();
-            (self.handles).extend_from_slice(&bodies.handles[..bodies.solids()]);
+            self.handles.resize(bodies.solids(), BodyHandle(u32::MAX));
+            for ((old, &new), slot) in self.handles.iter_mut().zip(&bodies.handles).zip(0..) {
+                if *old != new {
+                    (*old, self.slots[HandleTable::slot_of(new.0)]) = (new, slot);
+                }
+            }
         }
+    }
+
+    /// The slot that a solid body had in the tick.
+    pub fn slot(&self, handle: u32) -> Option<u32> {
+        let slot = *self.slots.get(HandleTable::slot_of(handle))?;
+        (self.handles.get(slot as usize) == Some(&BodyHandle(handle))).then_some(slot)
     }
 
     pub fn block(&self, block: usize) -> &BlockContacts {
@@ -115,6 +130,7 @@ impl ContactCache {
             late,
             handles,
             pinned,
+            slots: _,
             revision: _,
         } = self;
         out.list(handles);
@@ -125,6 +141,9 @@ impl ContactCache {
 
     pub fn load(&mut self, input: &mut Reader) -> Result<()> {
         input.list(&mut self.handles)?;
+        let entries = self.handles.iter().map(|it| HandleTable::slot_of(it.0));
+        memory::resize(&mut self.slots, entries.clone().max().unwrap_or(0) + 1, 0)?;
+        (entries.zip(0..)).for_each(|(entry, slot)| self.slots[entry] = slot);
         self.pinned = input.word();
         let (first, slots) = (self.pinned, self.handles.len() as u32);
         input.require(first <= slots)?;
