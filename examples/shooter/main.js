@@ -37,7 +37,7 @@ function towards([x, y], [toX, toY], speed) {
 
 /** @param {[number, number]} gun */
 function fire(gun) {
-  for (const enemy of world.nearest(...gun, 20, { mask: ENEMY, maxDistance: RANGE })) {
+  for (const enemy of world.nearest(...gun, Infinity, { mask: ENEMY, maxDistance: RANGE })) {
     const velocity = towards(gun, world.position(enemy), 900);
     // The line of sight starts inside the player, and must be as wide as a bullet.
     const hit = world.cast(...gun, ...velocity, { radius: 2, ignore: player });
