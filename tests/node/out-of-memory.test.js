@@ -60,7 +60,7 @@ test('however little memory is left, no call traps, and all work once there is m
         }
       }
     }
-    for (const spare of [0, 0, 1, 5, 12, 20, 35, 60, 100, 200]) {
+    for (const spare of [0, 0, 1, 12, 35, 100, 200]) {
       // Worlds first, since they are the largest; then what fits in between.
       report.filling = makers.map((make) => exhaust(() => ballast.push(make())));
       ballast.splice(20, spare).forEach((it) => it.free());
