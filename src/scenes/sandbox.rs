@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Aabb, Anchor, Body, BodyHandle, Circle, ColliderHandle, ColliderOptions, ConstraintHandle,
-    ConstraintOptions, Result, Shape, Vec2, World, geometry::check_finite, memory,
+    ConstraintOptions, Filter, Result, Shape, Vec2, World, geometry::check_finite, memory,
     physics::rotation,
 };
 use std::f32::consts::PI;
@@ -67,14 +67,25 @@ impl World {
 
     /// Takes hold of the nearest body that can move, if its rim is within `reach`.
     pub(crate) fn grab(&mut self, at: Vec2, reach: f32) -> Result<Option<Grab>> {
-        for handle in self.nearest(at, 8)?.to_vec() {
-            let body = self.body(handle)?;
-            if body.options.pinned || body.position.distance(at) > body.radius + reach {
-                continue;
-            }
-            return self.attach(handle).map(Some);
-        }
-        Ok(None)
+        let nearest = self.nearest_unpinned(at, 1, reach)?.pop();
+        nearest.map(|body| self.attach(body)).transpose()
+    }
+
+    /// The `k` nearest bodies that can move, among those whose rims are within `max_distance`.
+    pub(crate) fn nearest_unpinned(
+        &mut self,
+        point: Vec2,
+        k: usize,
+        max_distance: f32,
+    ) -> Result<Vec<BodyHandle>> {
+        let slots = self.slots();
+        let pinned = slots.handles[..slots.pinned].to_vec();
+        let filter = Filter {
+            ignore: &pinned,
+            max_distance,
+            ..Filter::default()
+        };
+        Ok(self.filtered(filter).nearest(point, k)?.to_vec())
     }
 
     /// Ties a body to the point where it is.

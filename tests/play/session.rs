@@ -193,3 +193,17 @@ fn a_grabbed_body_is_carried_and_flies_on_when_it_is_let_go() {
     advance(&mut session, 10);
     assert!(place(&session).x > 2.0, "it flies on past the pointer");
 }
+
+#[test]
+fn a_probe_finds_discs_and_not_the_corners_of_their_boxes() {
+    let mut session = run(&json!({ "bodies": 1, "density": 0.1, "tool": "point" }), 0);
+    let center = session.world().positions().next().unwrap();
+    let radius = session.world().radii().next().unwrap();
+    for (share, found) in [(0.6, 1), (0.9, 0)] {
+        session
+            .point(Gesture::Move, center + share * radius)
+            .unwrap();
+        let probe = report(&mut session)["probe"].take();
+        assert_eq!([&probe["tested"], &probe["found"]], [1, found]);
+    }
+}

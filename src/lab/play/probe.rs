@@ -71,25 +71,15 @@ pub(super) fn probe_world(
     world: &mut World,
     query: Query,
 ) -> Result<ProbeCounts> {
-    // The trace is of boxes; the world's own query goes on to test the discs.
     let trace = world.query_broad_phase()?.trace(query)?;
-    let mut hit = None;
-    let found = match query {
-        Query::Rectangle(aabb) => world.query(aabb)?.to_vec(),
-        Query::Circle(circle) => world.query_circle(circle)?.to_vec(),
-        Query::Point(point) => world.query_point(point)?.to_vec(),
-        Query::Nearest { point, k } => world.nearest(point, k)?.to_vec(),
-        Query::Ray(ray) => {
-            hit = world.raycast(ray)?;
-            hit.iter().map(|hit| hit.body).collect()
-        }
+    let hit = match query {
+        Query::Ray(ray) => world.raycast(ray)?,
+        _ => None,
     };
-
     draw_visits(picture, &trace);
     let slots = world.slots();
     let tested = draw_tested(picture, &slots, &trace);
-    for &body in &found {
-        let slot = world.slot_of(body)?;
+    for slot in trace.hits.iter().map(|&slot| slot as usize) {
         if let Query::Nearest { point, .. } = query {
             picture.moving_line([point, Vec2::ZERO], path(&slots, slot), 1.0, Ink::Contact);
         }
@@ -100,6 +90,6 @@ pub(super) fn probe_world(
         visits: trace.cells.len(),
         checked: trace.checked.len(),
         tested,
-        found: found.len(),
+        found: trace.hits.len(),
     })
 }

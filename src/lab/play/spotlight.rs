@@ -57,24 +57,14 @@ impl Spotlight {
 
     /// A moving body near `point`, and if possible one that is checked against a few others.
     pub fn near(world: &mut World, point: Vec2) -> Result<Option<Self>> {
-        let slots = world.slots();
-        let distance = |slot: &usize| slots.positions[*slot].distance_squared(point).to_bits();
-        let mut nearest: Vec<usize> = (slots.pinned..world.len()).collect();
         let tries = if world.len() > MOST_TO_TRY {
             1
         } else {
             CANDIDATES
         };
-        if nearest.len() > tries {
-            nearest.select_nth_unstable_by_key(tries, distance);
-            nearest.truncate(tries);
-        }
-        nearest.sort_unstable_by_key(distance);
-        let bodies: Vec<_> = nearest.iter().map(|&slot| slots.handles[slot]).collect();
-
         let checks = |it: &Option<Self>| it.as_ref().map(|it| it.trace.checked.len());
         let mut best = None;
-        for body in bodies {
+        for body in world.nearest_unpinned(point, tries, f32::INFINITY)? {
             let candidate = Self::on(world, body)?;
             if checks(&candidate) > checks(&best) {
                 best = candidate;
