@@ -39,8 +39,10 @@ function callsFor(random) {
   const boxes = () => randomBoxes(random, random.below(150)).flat();
   const group = () => ({ category: 1 + random.below(3), mask: random.below(4) });
   const material = () => ({ velocity: point(), friction: random(), restitution: random() });
-  const bodyOptions = () => some({ ...material(), ...group(), mass: size(), pinned: true });
-  const placing = () => some({ ...material(), position: point(), angle: at(), spin: at() });
+  const bodyOptions = () =>
+    some({ ...material(), ...group(), mass: size(), pinned: true, sensor: true });
+  const placing = () =>
+    some({ ...material(), position: point(), angle: at(), spin: at(), sensor: true });
   const broadPhase = () => ({
     algorithm: random.pick(algorithms()).name,
     ...some({
@@ -118,6 +120,18 @@ function callsFor(random) {
       ...each('scene time hash handles positions velocities radii colliders constraints', none),
       ...each('collectRenderBuffer renderBufferView brokenConstraints', none),
       ...each('contacts colliderContacts', none),
+      ...each('contactDetails colliderContactDetails', () => [
+        random.pick(['touching', 'began', 'ended']),
+      ]),
+      ...each('position velocity', () => [handle(), point()]),
+      ...each('positionsInto velocitiesInto', () => [
+        new Float32Array(random.below(9)),
+        many(3, handle),
+      ]),
+      setVelocities: () => [
+        [...point(), ...point()],
+        [handle(), handle()],
+      ],
       ...each('body collider constraint contains', one),
       ...each('removeBody removeCollider removeConstraint removeForce', one),
       ...each('setPosition setVelocity applyImpulse movePin colliderDistance', placed),
