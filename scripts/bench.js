@@ -1,5 +1,5 @@
 // `npm run bench -- [name] [arguments]`: runs benches/<name>.js with the arguments; without a name,
-// every benches/pairs*.js and benches/steps*.js. The peers are installed only here.
+// every benches/pairs*.js, queries.js and benches/steps*.js. The peers are installed only here.
 
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,7 +10,7 @@ import { buildWasm } from './lib/wasm.js';
 await main(async () => {
   const folder = join(root, 'benches');
   const scripts = readdirSync(folder)
-    .filter((file) => /^(pairs|steps).*\.js$/.test(file))
+    .filter((file) => /^(pairs|queries|steps).*\.js$/.test(file))
     // The quick table of every algorithm's tick, steps.js, comes first.
     .sort()
     .reverse();

@@ -42,22 +42,27 @@ impl Searcher<'_, '_> {
             rounding: self.rounding,
         };
         // How far from the ray the box of a hit can be, by rounding or by the radius.
-        let error = 16.0 * self.rounding + 1e-14;
-        let near_origin = cast.radius + self.disc_margin() * 4.0;
-        let margin_at = |distance: f64| {
-            near_origin + error * (cast.origin.abs().element_sum() + cast.radius + distance)
-        };
+        let error = self.rounding + 1e-14;
+        let at_origin = 6.5 * error * (cast.origin.abs().max_element() + cast.radius)
+            + (cast.radius + 4.0 * self.disc_margin());
+        let margin_at = |distance: f64| at_origin + 4.5 * error * distance;
         let span_in = |bounds: &Aabb| {
             let farthest = (bounds.min.abs().max(bounds.max.abs()).as_dvec2()).element_sum();
-            ray.span_in_widened(bounds, [DVec2::splat(margin_at(farthest.min(FARTHEST))); 2])
+            ray.span_in_widened(
+                bounds,
+                [DVec2::splat(margin_at(
+                    farthest.min(FARTHEST) + cast.origin.abs().element_sum(),
+                )); 2],
+            )
         };
 
         let (mut best, mut limit) = (None::<RayHit>, FARTHEST);
-        let (first_length, mut pieces) = (4.0 * self.spacing().max(cast.radius), 0.0);
+        let (first_length, even_length) = (4.0 * self.spacing(), 4.0 * self.extent.spacing);
+        let (mut pieces, mut first_met) = (0.0, 0);
         let enter = |bounds: &Aabb| Some(span_in(bounds)?.0);
         for (Part { bounds, .. }, mut start) in self.extent.nearest_first(&enter) {
             let leave = span_in(&bounds).map_or(start, |span| span.1);
-            let mut length = first_length;
+            let mut length = first_length.max(2.0 * margin_at(start));
             while start <= limit {
                 let end = leave.min(limit).min(start + length);
                 let [from, to] = [start, end].map(|it| cast.origin + cast.direction * it);
@@ -73,8 +78,11 @@ impl Searcher<'_, '_> {
                         (best, limit) = (Some(RayHit { index, distance }), distance);
                     }
                 }
-                if pieces == 0.0 && radius == 0.0 {
-                    self.learn_spacing(met, 8.0);
+                if pieces == 0.0 {
+                    first_met = met;
+                    if length == first_length {
+                        self.learn_spacing(met, 8.0);
+                    }
                 }
                 pieces += 1.0;
                 if end >= leave.min(limit) {
@@ -83,7 +91,9 @@ impl Searcher<'_, '_> {
                 start = end;
                 // A slanted piece costs the square of its length, so pieces stay short among boxes.
                 // They still grow, ever faster, so that the walk ends at any scale.
-                length *= if met < FEW_BOXES {
+                // Among large boxes that overlap, a shorter piece meets no fewer.
+                let is_too_short = length < even_length && met <= 2 * first_met;
+                length *= if met < FEW_BOXES || is_too_short {
                     2.0
                 } else {
                     1.0 + pieces / 4096.0
