@@ -156,6 +156,7 @@ function withAnOutlier() {
   const nearest = (x, y) => plain.nearest(x, y);
   compare('nearest, from inside', nearest, (x, y) => spoilt.nearest(x, y));
   compare('nearest, from 100,000 to the side', nearest, (x, y) => spoilt.nearest(x - 1e5, y));
+  compare('nearest, from 100,000 above', nearest, (x, y) => spoilt.nearest(x, y + 1e5));
   compare('nearest, from 100,000 diagonally', nearest, (x, y) => spoilt.nearest(x + 1e5, y + 1e5));
   compare('nearest, from beside the outlier', nearest, (x, y) => spoilt.nearest(FAR - x, FAR - y));
   /** @type {Call} */

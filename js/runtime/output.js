@@ -4,6 +4,8 @@ import { throwIf } from './errors.js';
 
 /** Up to this many words, a loop copies about as fast as a call. */
 const SHORT_COPY = 256;
+/** Up to this many, a new array and a loop take about half the time of `slice`. */
+const TINY_COPY = 16;
 
 const DISTANCE = new Float64Array(1);
 const DISTANCE_WORDS = new Uint32Array(DISTANCE.buffer);
@@ -47,7 +49,13 @@ export class Output {
 
   /** A copy of the result. @param {Outcome} outcome */
   words(outcome) {
-    return this.#locate(outcome).words.slice(this.#start, this.#end);
+    const { words } = this.#locate(outcome);
+    const start = this.#start;
+    const length = this.#end - start;
+    if (length > TINY_COPY) return words.slice(start, start + length);
+    const copy = new Uint32Array(length);
+    for (let index = 0; index < length; index++) copy[index] = words[start + index];
+    return copy;
   }
 
   /** A copy of the result. @param {Outcome} outcome */

@@ -114,7 +114,12 @@ impl Aabb {
     /// The squared distance from a point to the nearest edge, or 0 from inside.
     #[inline]
     pub(crate) fn distance_squared(&self, point: Vec2) -> f64 {
-        let nearest = point.max(self.min).min(self.max);
+        // In wasm a scalar minimum is a branch, which is often mispredicted here.
+        let wide = |it: Vec2| f32x4::from_array([it.x, it.y, 0.0, 0.0]);
+        let nearest = wide(point)
+            .fast_max(wide(self.min))
+            .fast_min(wide(self.max));
+        let [nearest, _]: [Vec2; 2] = bytemuck::cast(nearest);
         nearest.as_dvec2().distance_squared(point.as_dvec2())
     }
 

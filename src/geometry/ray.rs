@@ -39,7 +39,7 @@ impl Ray {
         self.span_in_widened(aabb, [DVec2::ZERO; 2])
     }
 
-    /// The same, with a margin below the low corner and one above the high corner.
+    /// The same, with a finite margin below the low corner and one above the high corner.
     pub(crate) fn span_in_widened(&self, aabb: &Aabb, margins: [DVec2; 2]) -> Option<(f64, f64)> {
         // Measured in whole directions until the end, so that a ray through a corner stays on it.
         let (origin, direction) = (self.origin.as_dvec2(), self.direction.as_dvec2());
@@ -49,8 +49,14 @@ impl Ray {
         for axis in 0..2 {
             if direction[axis] != 0.0 {
                 let (a, b) = (low[axis] / direction[axis], high[axis] / direction[axis]);
-                enter = a.min(b).max(enter);
-                leave = a.max(b).min(leave);
+                // Neither is NaN, and in wasm `min` and `max` are calls.
+                let (near, far) = if direction[axis] > 0.0 {
+                    (a, b)
+                } else {
+                    (b, a)
+                };
+                enter = if near > enter { near } else { enter };
+                leave = if far < leave { far } else { leave };
             } else if low[axis] > 0.0 || high[axis] < 0.0 {
                 return None;
             }

@@ -8,6 +8,7 @@ mod counters;
 mod crowds;
 mod filters;
 mod oracle;
+mod outliers;
 mod properties;
 mod refusals;
 mod strategies;

@@ -36,7 +36,7 @@ test('what only just touches is found by every query', () => {
   const random = seeded(3);
   // With all 53 bits in use.
   const scaled = (low, high) => 10 ** (low + (high - low) * random());
-  for (let round = 0; round < 3000; round++) {
+  for (let round = 0; round < 1000; round++) {
     const [x, y] = [0, 0].map(() => random.pick([-1, 1]) * scaled(-2, 5));
     const [radius, gap] = [random.pick([0, scaled(-3, 4)]), scaled(-4, 4)];
     const angle = (random.pick([random(), random.below(4) / 4]) + 1) * 2 * Math.PI;

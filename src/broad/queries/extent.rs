@@ -16,6 +16,9 @@ use wide::f32x4;
 
 const SAMPLES: usize = 64;
 
+/// The distances at which a search enters and leaves a box.
+type Span = (f64, f64);
+
 /// Some of the boxes.
 #[derive(Clone, Copy)]
 pub(super) struct Part {
@@ -103,42 +106,25 @@ impl Extent {
         self.spacing = if spacing.is_normal() { spacing } else { 1.0 };
     }
 
-    /// The parts that have a `distance`, each with it, nearest first.
+    /// The parts that have a `span`, each with it, nearest first.
     #[inline]
     pub(super) fn nearest_first(
         &self,
-        distance: &dyn Fn(&Aabb) -> Option<f64>,
-    ) -> NearestFirst<'_> {
-        let (mut distances, mut left) = ([0.0; 16], 0);
+        span: impl Fn(&Aabb) -> Option<Span>,
+    ) -> impl Iterator<Item = (Part, Span)> {
+        let (mut spans, mut left) = ([(0.0, 0.0); 16], 0);
         for index in bits_of(self.used) {
-            if let Some(distance) = distance(&self.parts[index].bounds) {
-                distances[index] = distance;
+            if let Some(span) = span(&self.parts[index].bounds) {
+                spans[index] = span;
                 left |= 1 << index;
             }
         }
-        NearestFirst {
-            parts: &self.parts,
-            distances,
-            left,
-        }
-    }
-}
-
-pub(super) struct NearestFirst<'a> {
-    parts: &'a [Part; 16],
-    distances: [f64; 16],
-    left: u32,
-}
-
-impl Iterator for NearestFirst<'_> {
-    type Item = (Part, f64);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let distances = &self.distances;
-        let nearer = |a: usize, b: usize| if distances[b] < distances[a] { b } else { a };
-        let index = bits_of(self.left).reduce(nearer)?;
-        self.left ^= 1 << index;
-        Some((self.parts[index], distances[index]))
+        std::iter::from_fn(move || {
+            let nearer = |a: usize, b: usize| if spans[b].0 < spans[a].0 { b } else { a };
+            let index = bits_of(left).reduce(nearer)?;
+            left ^= 1 << index;
+            Some((self.parts[index], spans[index]))
+        })
     }
 }
 

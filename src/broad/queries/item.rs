@@ -101,7 +101,9 @@ impl Cast {
         if self.rounding == 0.0 || is_behind.any() {
             return None;
         }
-        let doubt = |edge: Vec2| (edge.as_dvec2().abs() + self.origin.abs()) * 3.0 * self.rounding;
+        let doubt = |edge: Vec2| {
+            (edge.abs().min(Vec2::MAX).as_dvec2() + self.origin.abs()) * 3.0 * self.rounding
+        };
         let margins = [doubt(aabb.min), doubt(aabb.max)];
         Some(self.ray.span_in_widened(aabb, margins)?.0)
     }

@@ -24,8 +24,8 @@ impl Searcher<'_, '_> {
         // A square of this many evenly spread boxes nearly always has k in its circle.
         let across = (k as f64).sqrt() + 1.0;
         let (first_step, mut is_first) = (0.5 * across * self.spacing(), true);
-        let gap_to = |bounds: &Aabb| Some(bounds.distance_squared(point).sqrt());
-        for (Part { bounds, count }, gap) in self.extent.nearest_first(&gap_to) {
+        let gap_to = |bounds: &Aabb| Some((bounds.distance_squared(point).sqrt(), f64::INFINITY));
+        for (Part { bounds, count }, (gap, _)) in self.extent.nearest_first(gap_to) {
             if gap > limit * SLACK {
                 break;
             }
@@ -65,6 +65,7 @@ impl Searcher<'_, '_> {
         };
         memory::reserve_ample(ranked, ranked.len() + candidates.len())?;
         let (range, mut worst) = (Circle::new(point, self.filter.max_distance), kth(ranked));
+        self.sets.prefetch(candidates);
         for &candidate in candidates {
             let item = self.sets.item(candidate);
             let entry = (item.distance(point).to_bits(), candidate.id);

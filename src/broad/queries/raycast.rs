@@ -59,9 +59,7 @@ impl Searcher<'_, '_> {
         let (mut best, mut limit) = (None::<RayHit>, FARTHEST);
         let (first_length, even_length) = (4.0 * self.spacing(), 4.0 * self.extent.spacing);
         let (mut pieces, mut first_met) = (0.0, 0);
-        let enter = |bounds: &Aabb| Some(span_in(bounds)?.0);
-        for (Part { bounds, .. }, mut start) in self.extent.nearest_first(&enter) {
-            let leave = span_in(&bounds).map_or(start, |span| span.1);
+        for (Part { bounds, .. }, (mut start, leave)) in self.extent.nearest_first(span_in) {
             let mut length = first_length.max(2.0 * margin_at(start));
             while start <= limit {
                 let end = leave.min(limit).min(start + length);
@@ -69,6 +67,7 @@ impl Searcher<'_, '_> {
                 let margin = margin_at(end);
                 let region = Aabb::enclosing(from.min(to) - margin, from.max(to) + margin);
                 let met = self.gather(&bounds.clamp(&region))?;
+                self.sets.prefetch(&self.scratch.candidates);
                 for &candidate in &self.scratch.candidates {
                     let (item, index) = (self.sets.item(candidate), candidate.id);
                     if let Some(distance) = cast.distance_to(&item)

@@ -32,8 +32,8 @@ pub(super) struct Candidate {
 #[derive(Default)]
 pub(in crate::broad) struct SearchScratch {
     pub output: Output,
-    /// How many recent boxes the searches have scanned.
-    pub(super) scanned: u64,
+    /// What a rebuild would have saved, counted in scanned boxes.
+    pub(super) waste: u64,
     pub(super) candidates: Vec<Candidate>,
     /// The hits of the last query, if it measured distances.
     pub(super) ranked: Vec<Ranked>,
@@ -104,6 +104,17 @@ impl Sets<'_> {
         )
     }
 
+    /// Loads every candidate's shape with no branch on it, so that the cache misses overlap. Wasm has
+    /// no prefetch instruction, and `black_box` keeps the loads.
+    #[inline(never)]
+    pub fn prefetch(&self, candidates: &[Candidate]) {
+        let bits = candidates.iter().map(|&it| match self.item(it) {
+            Item::Box(aabb) => aabb.min.x.to_bits(),
+            Item::Disc(disc) => disc.radius.to_bits(),
+        });
+        std::hint::black_box(bits.fold(0, |all, one| all | one));
+    }
+
     #[inline]
     pub fn item(&self, candidate: Candidate) -> Item {
         let (set, member) = self.locate(candidate.place);
@@ -162,7 +173,7 @@ impl<'a, 'f> Searcher<'a, 'f> {
     pub fn gather(&mut self, region: &Aabb) -> Result<usize> {
         let SearchScratch {
             output,
-            scanned,
+            waste,
             candidates,
             ignored,
             ..
@@ -189,7 +200,7 @@ impl<'a, 'f> Searcher<'a, 'f> {
                 memory::push(candidates, Candidate { id, place })?;
             }
         }
-        *scanned += self.recent.len() as u64;
+        *waste += self.recent.len() as u64;
         output.checked += self.recent.len() as u64;
         check_work(output.work())?;
 
@@ -275,6 +286,7 @@ impl<'a, 'f> Searcher<'a, 'f> {
         self.gather(&region)?;
         let candidates = &mut self.scratch.candidates;
         if has_discs || matches!(shape, Item::Disc(_)) {
+            sets.prefetch(candidates);
             candidates.retain(|&it| match &shape {
                 Item::Box(rectangle) => sets.item(it).overlaps(rectangle, rounding),
                 Item::Disc(circle) => sets.item(it).overlaps_circle(circle, rounding),
