@@ -187,6 +187,14 @@ impl<'a, 'f> Searcher<'a, 'f> {
             }
             let side = u32::from(std::ptr::eq(sub_index.set, &self.contents.fixed)) << MEMBER_BITS;
             memory::reserve_ample(candidates, candidates.len() + output.pairs().len())?;
+            if sub_index.is_plain() {
+                let first_id = sub_index.set.first_id;
+                candidates.extend(output.pairs().iter().map(|&[_, member]| Candidate {
+                    id: first_id + member,
+                    place: member | side,
+                }));
+                continue;
+            }
             for &[_, local] in output.pairs() {
                 if let Some(member) = sub_index.member(local) {
                     let (id, place) = (sub_index.set.id(member), member | side);
