@@ -64,7 +64,17 @@ fn expected(things: &[Thing], query: Query, filter: Filter) -> Vec<(f64, u32)> {
         .filter(|(.., category)| filter.mask.is_none_or(|mask| mask & category != 0))
         .filter_map(|&(id, form, _)| Some((form.distance(query, filter.max_distance)?, id)))
         .collect();
-    hits.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    // Two boxes' squares can differ where their roots do not.
+    let rank = |&(distance, id): &(f64, u32)| match (query, things.iter().find(|it| it.0 == id)) {
+        (Query::Nearest { point, .. }, Some((_, Form::Box(aabb), _))) => {
+            (distance_squared(aabb, point), id)
+        }
+        _ => (distance * distance, id),
+    };
+    hits.sort_by_cached_key(|hit| {
+        let (square, id) = rank(hit);
+        (square.to_bits(), id)
+    });
     hits.truncate(match query {
         Query::Nearest { k, .. } => k,
         Query::Ray(_) => 1,

@@ -39,3 +39,10 @@ fn with_an_outlier_a_far_nearest_or_a_long_ray_compares_under_a_hundredth_of_the
         }
     }
 }
+
+#[test]
+fn from_far_away_the_nearer_box_wins_though_the_distances_round_alike() {
+    let boxes = [aabb([9.0, 0.0, 9.0, 0.0]), aabb([0.0, 0.0, 0.0, 0.0])];
+    let mut broad = holding(&boxes, Default::default());
+    assert_eq!(broad.nearest(Vec2::new(0.0, -1e9), 2).unwrap(), [1, 0]);
+}

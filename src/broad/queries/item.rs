@@ -21,14 +21,15 @@ pub(super) fn reach(length: f64, center: Vec2, rounding: f64) -> f64 {
 }
 
 impl Item {
-    /// From a point to the nearest edge, or 0 from inside.
+    /// The square of the distance from a point to the nearest edge, or 0 from inside.
     #[inline]
-    pub fn distance(&self, point: Vec2) -> f64 {
+    pub fn distance_squared(&self, point: Vec2) -> f64 {
         match self {
-            Self::Box(aabb) => aabb.distance_squared(point).sqrt(),
+            Self::Box(aabb) => aabb.distance_squared(point),
             Self::Disc(disc) => {
                 let to_center = disc.center.as_dvec2().distance(point.as_dvec2());
-                (to_center - f64::from(disc.radius)).max(0.0)
+                let to_rim = (to_center - f64::from(disc.radius)).max(0.0);
+                to_rim * to_rim
             }
         }
     }

@@ -53,6 +53,10 @@ impl Searcher<'_, '_> {
                 region = lens(&bounds, point, limit.min(gap + step));
             }
         }
+        // They were ranked by squares, since roots can make a tie of two that differ.
+        for (bits, _) in &mut self.scratch.ranked {
+            *bits = f64::from_bits(*bits).sqrt().to_bits();
+        }
         Ok(())
     }
 
@@ -65,11 +69,12 @@ impl Searcher<'_, '_> {
         };
         memory::reserve_ample(ranked, ranked.len() + candidates.len())?;
         let (range, mut worst) = (Circle::new(point, self.filter.max_distance), kth(ranked));
+        let radius = f64::from(range.radius);
         self.sets.prefetch(candidates);
         for &candidate in candidates {
             let item = self.sets.item(candidate);
-            let entry = (item.distance(point).to_bits(), candidate.id);
-            let is_doubtful = f64::from_bits(entry.0) * SLACK > range.radius.into();
+            let entry = (item.distance_squared(point).to_bits(), candidate.id);
+            let is_doubtful = f64::from_bits(entry.0) * SLACK > radius * radius;
             if entry >= worst || is_doubtful && !item.overlaps_circle(&range, self.rounding) {
                 continue;
             }
@@ -85,7 +90,7 @@ impl Searcher<'_, '_> {
             ranked.dedup();
             ranked.truncate(k);
         }
-        Ok(f64::from_bits(kth(ranked).0))
+        Ok(f64::from_bits(kth(ranked).0).sqrt())
     }
 }
 
