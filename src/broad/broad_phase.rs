@@ -3,7 +3,7 @@ use super::pairs::{PairSearch, Progress};
 use super::queries::SearchScratch;
 use super::structure::pairs_among;
 use super::{Batch, BroadPhaseOptions, BroadPhaseStats, Group, Pair, circles, sort_pairs};
-use crate::{Aabb, Circle, Clock, Result, memory, parallel};
+use crate::{Aabb, Circle, Clock, Result, memory};
 
 /// Finds the boxes that overlap each other, or a query.
 ///
@@ -75,9 +75,7 @@ fn index_moving(
     options: &BroadPhaseOptions,
 ) -> Result<()> {
     let crowds = Crowds::largest(groups);
-    parallel::enter(options.threads, || {
-        main.index((boxes, groups), None, &crowds, options)
-    })
+    main.index((boxes, groups), None, &crowds, options)
 }
 
 impl BroadPhase {
@@ -264,7 +262,7 @@ impl BroadPhase {
     }
 
     /// The pairs found so far, one list for each thread.
-    pub(crate) fn found_chunks(&self) -> impl DoubleEndedIterator<Item = &[Pair]> + Clone {
+    pub(crate) fn found_chunks(&self) -> impl Iterator<Item = &[Pair]> + Clone {
         self.pair_search.outputs.iter().map(|found| found.pairs())
     }
 

@@ -1,7 +1,7 @@
 //! Where a structure reports its work: pairs, comparisons and visits.
 
 use super::{Pair, containers::Columns, lab::Recorder};
-use crate::{Aabb, Result, memory};
+use crate::{Aabb, Result, memory, parallel};
 use std::ops::Range;
 
 /// What one thread has found. Aligned so that two threads never write to one cache line.
@@ -48,12 +48,17 @@ impl Output {
         self.filtered = self.len;
     }
 
-    /// Moves the pairs of another thread here.
-    pub fn absorb(&mut self, other: &mut Self) -> Result<()> {
-        let total = self.len + other.len;
-        memory::scratch(&mut self.buffer, total)?[self.len..].copy_from_slice(other.pairs());
+    /// Moves the pairs of the other threads here.
+    pub fn absorb(&mut self, others: &mut [Self]) -> Result<()> {
+        let total = self.len + others.iter().map(|other| other.len).sum::<usize>();
+        let mut free = &mut memory::scratch(&mut self.buffer, total)?[self.len..];
+        let threads = others.iter().filter(|other| other.len > 0).count();
+        let parts = (others.iter_mut()).map(|other| (free.split_off_mut(..other.len), other));
+        parallel::for_each(threads.max(1) as u32, parts, |(part, other)| {
+            part.unwrap_or_default().copy_from_slice(other.pairs());
+            other.drop_pairs();
+        });
         (self.len, self.filtered) = (total, total);
-        other.drop_pairs();
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use super::{
     sensors::Solved,
     solver::{Inputs, Stage, Tick},
 };
-use crate::{Error, Result, broad::Progress, parallel, printed::Printed};
+use crate::{Error, Result, broad::Progress, printed::Printed};
 
 /// A tick shorter than this, in seconds, does nothing, like one of 0.
 const MIN_TICK: f32 = 1e-12;
@@ -38,13 +38,11 @@ impl World {
         if seconds < MIN_TICK {
             return Ok(Progress::Done);
         }
-        parallel::enter(self.options.broad_phase.threads, || {
-            let progress = self.detect_collisions(seconds, budget_ms)?;
-            if matches!(progress, Progress::Done) {
-                self.finish_tick(seconds)?;
-            }
-            Ok(progress)
-        })
+        let progress = self.detect_collisions(seconds, budget_ms)?;
+        if matches!(progress, Progress::Done) {
+            self.finish_tick(seconds)?;
+        }
+        Ok(progress)
     }
 
     /// The first part of a tick: finds its boxes, pairs and count of contacts, and moves nothing.

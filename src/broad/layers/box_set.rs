@@ -49,7 +49,7 @@ impl BoxSet {
     ) -> Result<()> {
         Self::check_count(boxes.len(), groups, others)?;
         let has_fault = AtomicBool::new(false);
-        let tasks = parallel::from_both_ends(boxes.chunks(TASK));
+        let tasks = boxes.chunks(TASK);
         parallel::for_each(threads, tasks, |boxes| {
             has_fault.fetch_or(!Aabb::are_valid(boxes), Relaxed);
         });
@@ -64,7 +64,7 @@ impl BoxSet {
         memory::reserve(&mut self.boxes, boxes.len())?;
         memory::reserve(&mut self.groups, groups.len())?;
         self.boxes.resize(boxes.len(), Aabb::NOTHING);
-        let tasks = parallel::from_both_ends(self.boxes.chunks_mut(TASK).zip(boxes.chunks(TASK)));
+        let tasks = self.boxes.chunks_mut(TASK).zip(boxes.chunks(TASK));
         parallel::for_each(threads, tasks, |(own, given)| own.copy_from_slice(given));
         groups.clone_into(&mut self.groups);
         self.bounds = None;

@@ -9,12 +9,11 @@ use super::sink::{Filter, Output, Sink};
 use crate::broad::structure::{Task, VISITS_AT_ONCE};
 use crate::broad::{BroadPhaseOptions, MAX_WORK, Pair};
 use crate::{Aabb, Error, Result, memory, parallel};
-use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Units that a thread takes at a time: about 10 µs of ordinary work.
 const TASK_UNITS: usize = 1024;
-/// Comparisons and visits between two checks of the clock: a few milliseconds.
+/// A thread's comparisons and visits between two checks of the clock: a few milliseconds.
 const ROUND_WORK: u64 = 1 << 23;
 /// Up to this many oversized boxes are queries of a grid. With more, its boxes query them instead.
 const FEW_OVERSIZED: usize = 8;
@@ -92,8 +91,8 @@ pub(super) struct PairSearch {
     pub outputs: Vec<Output>,
     filter: PairFilter,
     job: usize,
-    /// The tasks of that job that are left, once it has begun.
-    tasks: Option<Range<usize>>,
+    /// Whether each task of that job is still to do. Empty until it has begun.
+    pending: Vec<bool>,
     pub is_done: bool,
     pub elapsed_ms: f64,
 }
@@ -101,7 +100,8 @@ pub(super) struct PairSearch {
 impl PairSearch {
     pub fn restart(&mut self) {
         self.outputs.iter_mut().for_each(Output::reset);
-        (self.job, self.tasks, self.is_done, self.elapsed_ms) = (0, None, false, 0.0);
+        self.pending.clear();
+        (self.job, self.is_done, self.elapsed_ms) = (0, false, 0.0);
     }
 
     /// Goes on until the search ends or `should_pause` says so. A refusal frees what was found.
@@ -128,43 +128,40 @@ impl PairSearch {
         let threads = parallel::available(options.threads).max(self.outputs.len());
         self.outputs.resize_with(threads, Output::default);
         // A search that was paused keeps its totals.
-        if self.tasks.is_none() {
+        if self.pending.is_empty() {
             self.filter = PairFilter::new(options.max_pairs);
         }
         for job in Job::all(sub_indices).skip(self.job) {
             if job.within {
                 check_work(job.sides[0].structure.least_checks())?;
             }
-            let all = 0..job.units().div_ceil(TASK_UNITS);
-            let mut tasks = self.tasks.take().unwrap_or(all);
-            while !tasks.is_empty() {
-                self.run_round(&job, &mut tasks, options)?;
+            memory::resize(&mut self.pending, job.units().div_ceil(TASK_UNITS), true)?;
+            while self.pending.contains(&true) {
+                self.run_round(&job, options)?;
                 check_work(self.outputs.iter().map(Output::work).sum())?;
-                if !tasks.is_empty() && should_pause() {
-                    self.tasks = Some(tasks);
+                if self.pending.contains(&true) && should_pause() {
                     return Ok(Progress::Partial);
                 }
             }
+            self.pending.clear();
             self.job += 1;
         }
         Ok(Progress::Done)
     }
 
-    fn run_round(
-        &mut self,
-        job: &Job,
-        tasks: &mut Range<usize>,
-        options: &BroadPhaseOptions,
-    ) -> Result<()> {
+    /// Runs pending tasks until each thread has done about `ROUND_WORK`.
+    fn run_round(&mut self, job: &Job, options: &BroadPhaseOptions) -> Result<()> {
         let (units, work) = (job.units(), AtomicU64::new(0));
         let threads = parallel::available(options.threads).min(units.div_ceil(2 * TASK_UNITS));
-        let mut left = parallel::from_both_ends(tasks);
-        let round =
-            std::iter::from_fn(|| (work.load(Relaxed) < ROUND_WORK).then(|| left.next())?);
-        parallel::try_for_each(&mut self.outputs[..threads], round, |output, task| {
-            let (before, start) = (output.work(), task * TASK_UNITS);
-            job.run(start..units.min(start + TASK_UNITS), &self.filter, output)?;
-            work.fetch_add(output.work() - before, Relaxed);
+        let tasks = self.pending.iter_mut().enumerate().filter(|it| *it.1);
+        let outputs = &mut self.outputs[..threads];
+        parallel::try_for_each(outputs, tasks, |output, (task, is_pending)| {
+            if work.load(Relaxed) < ROUND_WORK * threads as u64 {
+                let (before, start) = (output.work(), task * TASK_UNITS);
+                job.run(start..units.min(start + TASK_UNITS), &self.filter, output)?;
+                work.fetch_add(output.work() - before, Relaxed);
+                *is_pending = false;
+            }
             Ok(())
         })
     }
@@ -174,7 +171,7 @@ impl PairSearch {
         let Some((first, rest)) = self.outputs.split_first_mut() else {
             return Ok(&mut []);
         };
-        rest.iter_mut().try_for_each(|other| first.absorb(other))?;
+        first.absorb(rest)?;
         Ok(first.pairs_mut())
     }
 

@@ -59,7 +59,7 @@ impl Blocks {
         work: &(dyn Fn(&mut Block, &mut Motions) -> Result<()> + Sync),
     ) -> Result<()> {
         let workers = &mut vec![(); parallel::available(tick.threads)];
-        let tasks = parallel::from_both_ends(self.list.iter_mut().zip(self.motions.blocks()));
+        let tasks = self.list.iter_mut().zip(self.motions.blocks());
         parallel::try_for_each(workers, tasks, |(), (block, mut motions)| {
             work(block, &mut motions)
         })?;

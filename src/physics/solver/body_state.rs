@@ -51,7 +51,7 @@ impl MotionBuffers {
         }
     }
 
-    pub fn blocks(&mut self) -> impl DoubleEndedIterator<Item = Motions<'_>> + ExactSizeIterator {
+    pub fn blocks(&mut self) -> impl Iterator<Item = Motions<'_>> {
         (self.motions.chunks_mut(STRIDE))
             .zip(self.impulses.chunks_mut(STRIDE))
             .zip(self.predicted.chunks_mut(STRIDE))

@@ -235,8 +235,7 @@ impl Solver {
             .zip(bodies.previous[pinned..solids].chunks_mut(BLOCK))
             .zip(bodies.velocities[pinned..solids].chunks_mut(BLOCK))
             .zip(bodies.last_slots[pinned..solids].chunks_mut(BLOCK));
-        let tasks =
-            parallel::from_both_ends(blocks.iter().zip(self.blocks.motions.blocks()).zip(columns));
+        let tasks = blocks.iter().zip(self.blocks.motions.blocks()).zip(columns);
         parallel::for_each(tick.threads, tasks, |((block, motions), columns)| {
             let (((positions, previous), velocities), last_slots) = columns;
             previous.copy_from_slice(positions);

@@ -45,7 +45,7 @@ impl Bins {
         memory::refill(&mut self.rows, batch_count * (strips + 1), 0)?;
 
         let batches = boxes.chunks(batch).zip(spans.chunks_mut(batch));
-        let batches = parallel::from_both_ends(batches.zip(self.rows.chunks_mut(strips + 1)));
+        let batches = batches.zip(self.rows.chunks_mut(strips + 1));
         parallel::for_each(threads, batches, |((boxes, spans), row)| {
             map.spans_of(boxes, spans);
             // A difference array: +1 at a box's first strip and −1 after its last, however many it
@@ -74,13 +74,12 @@ impl Bins {
             return Ok(false);
         }
 
-        let entries = memory::scratch(&mut self.entries, total as usize)?;
-        let mut unclaimed = parallel::Unclaimed::new(entries);
+        let mut entries = memory::scratch(&mut self.entries, total as usize)?;
         let batches = boxes.chunks(batch).zip(spans.chunks(batch));
         let batches = batches.zip(self.rows.chunks_mut(strips + 1)).enumerate();
-        let batches = parallel::from_both_ends(batches).map(|(number, ((boxes, spans), row))| {
-            let own =
-                unclaimed.claim(self.starts[number] as usize..self.starts[number + 1] as usize);
+        let batches = batches.map(|(number, ((boxes, spans), row))| {
+            let len = self.starts[number + 1] - self.starts[number];
+            let own = entries.split_off_mut(..len as usize).unwrap_or_default();
             (number * batch, boxes, spans, row, own)
         });
         parallel::for_each(threads, batches, |(first_id, boxes, spans, row, own)| {

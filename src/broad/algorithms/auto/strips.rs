@@ -47,10 +47,7 @@ impl Strips {
     fn sort_binned_strips(&mut self, axis: usize, threads: usize) -> Result<()> {
         let bins = &self.bins;
         let strips = self.sorted.lay_out(axis, bins.strip_lens())?.enumerate();
-        let (workers, strips) = (
-            &mut self.workers[..threads],
-            parallel::from_both_ends(strips),
-        );
+        let workers = &mut self.workers[..threads];
         parallel::try_for_each(workers, strips, |worker, (strip, writer)| {
             let order = memory::scratch(&mut worker.order, bins.strip_lens()[strip] as usize)?;
             bins.list_keys(strip, axis, order);

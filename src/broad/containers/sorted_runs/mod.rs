@@ -15,7 +15,7 @@ pub(in crate::broad) use search::Cursor;
 
 use super::columns::{Columns, Entry};
 use crate::broad::sort::SortKey;
-use crate::{Aabb, Result, memory, parallel::Unclaimed};
+use crate::{Aabb, Result, memory};
 use std::ops::Range;
 use sweep::WINDOW;
 use wide::f32x4;
@@ -62,7 +62,7 @@ impl SortedRuns {
         &mut self,
         axis: usize,
         lens: &[u32],
-    ) -> Result<impl DoubleEndedIterator<Item = RunWriter<'_>> + ExactSizeIterator + Send> {
+    ) -> Result<impl Iterator<Item = RunWriter<'_>>> {
         self.axis = axis;
         memory::resize(&mut self.runs, lens.len(), 0..0)?;
         let mut total = 0;
@@ -72,17 +72,15 @@ impl SortedRuns {
         }
         self.columns.resize(total + WINDOW)?;
         let count = total / BLOCK;
-        let mut blocks = Unclaimed::new(memory::scratch(&mut self.blocks, count)?);
-        let mut edges = (self.columns.edges.each_mut())
-            .map(|it| Unclaimed::new(&mut it.as_chunks_mut().0[..count]));
-        let mut ids = Unclaimed::new(&mut self.columns.ids.as_chunks_mut().0[..count]);
+        let mut blocks = memory::scratch(&mut self.blocks, count)?;
+        let mut edges = (self.columns.edges.each_mut()).map(|it| it.as_chunks_mut().0);
+        let mut ids = self.columns.ids.as_chunks_mut().0;
         Ok(self.runs.iter().map(move |run| {
-            let first = run.start as usize / BLOCK;
-            let own = || first..first + padded(run.len()) / BLOCK;
+            let own = ..padded(run.len()) / BLOCK;
             RunWriter {
-                edges: edges.each_mut().map(|it| it.claim(own())),
-                ids: ids.claim(own()),
-                blocks: blocks.claim(own()),
+                edges: (edges.each_mut()).map(|it| it.split_off_mut(own).unwrap_or_default()),
+                ids: ids.split_off_mut(own).unwrap_or_default(),
+                blocks: blocks.split_off_mut(own).unwrap_or_default(),
                 axis,
             }
         }))

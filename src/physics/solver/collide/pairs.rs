@@ -165,40 +165,36 @@ impl CollisionDetection {
         let tasks = (self.discs[first..].chunks_mut(TASK))
             .zip(self.boxes[first..].chunks_mut(TASK))
             .enumerate();
-        parallel::for_each(
-            threads,
-            parallel::from_both_ends(tasks),
-            |(task, (discs, boxes))| {
-                let first = first + task * TASK;
-                let slots = first..first + discs.len();
-                let (centers, velocities) = (
-                    &bodies.positions[slots.clone()],
-                    &bodies.velocities[slots.clone()],
-                );
-                let (radii, boxes) = (&bodies.radii[slots], &mut boxes[..discs.len()]);
-                let mut is_fast = false;
-                for (index, disc) in discs.iter_mut().enumerate() {
-                    let (center, radius, speed) =
-                        (centers[index], radii[index], velocities[index].length());
-                    let pad = (speed + fall) * seconds + MARGIN * radius;
-                    *disc = Disc {
-                        center,
-                        radius,
-                        pad,
-                    };
-                    boxes[index] = disc.region(pad);
-                    is_fast |= speed * seconds > MAX_PAD * radius;
-                }
-                let mut groups = velocities.chunks(GROUP).zip(radii.chunks(GROUP));
-                if is_fast
-                    || groups.any(|(velocities, radii)| {
-                        paths::flow(velocities, radii, seconds) != Vec2::ZERO
-                    })
-                {
-                    any_is_fast.store(true, Relaxed);
-                }
-            },
-        );
+        parallel::for_each(threads, tasks, |(task, (discs, boxes))| {
+            let first = first + task * TASK;
+            let slots = first..first + discs.len();
+            let (centers, velocities) = (
+                &bodies.positions[slots.clone()],
+                &bodies.velocities[slots.clone()],
+            );
+            let (radii, boxes) = (&bodies.radii[slots], &mut boxes[..discs.len()]);
+            let mut is_fast = false;
+            for (index, disc) in discs.iter_mut().enumerate() {
+                let (center, radius, speed) =
+                    (centers[index], radii[index], velocities[index].length());
+                let pad = (speed + fall) * seconds + MARGIN * radius;
+                *disc = Disc {
+                    center,
+                    radius,
+                    pad,
+                };
+                boxes[index] = disc.region(pad);
+                is_fast |= speed * seconds > MAX_PAD * radius;
+            }
+            let mut groups = velocities.chunks(GROUP).zip(radii.chunks(GROUP));
+            if is_fast
+                || groups.any(|(velocities, radii)| {
+                    paths::flow(velocities, radii, seconds) != Vec2::ZERO
+                })
+            {
+                any_is_fast.store(true, Relaxed);
+            }
+        });
         any_is_fast.into_inner()
     }
 
@@ -209,28 +205,24 @@ impl CollisionDetection {
             .zip(self.boxes[first..].chunks_mut(TASK))
             .zip(self.travels[first..].chunks_mut(TASK))
             .enumerate();
-        parallel::for_each(
-            threads,
-            parallel::from_both_ends(tasks),
-            |(task, ((discs, boxes), travels))| {
-                for start in (0..discs.len()).step_by(GROUP) {
-                    let (slot, len) = (first + task * TASK + start, GROUP.min(discs.len() - start));
-                    let velocities = &bodies.velocities[slot..][..len];
-                    let flow = paths::flow(velocities, &bodies.radii[slot..], seconds);
-                    for (index, &velocity) in (start..).zip(velocities) {
-                        let disc = &mut discs[index];
-                        let (swept, pad) = paths::split(velocity * seconds - flow, disc.radius);
-                        disc.pad = pad + fall * seconds + MARGIN * disc.radius;
-                        travels[index] = flow + swept;
-                        boxes[index] = Path {
-                            disc: *disc,
-                            travel: flow + swept,
-                        }
-                        .bounds(0.0, frame);
+        parallel::for_each(threads, tasks, |(task, ((discs, boxes), travels))| {
+            for start in (0..discs.len()).step_by(GROUP) {
+                let (slot, len) = (first + task * TASK + start, GROUP.min(discs.len() - start));
+                let velocities = &bodies.velocities[slot..][..len];
+                let flow = paths::flow(velocities, &bodies.radii[slot..], seconds);
+                for (index, &velocity) in (start..).zip(velocities) {
+                    let disc = &mut discs[index];
+                    let (swept, pad) = paths::split(velocity * seconds - flow, disc.radius);
+                    disc.pad = pad + fall * seconds + MARGIN * disc.radius;
+                    travels[index] = flow + swept;
+                    boxes[index] = Path {
+                        disc: *disc,
+                        travel: flow + swept,
                     }
+                    .bounds(0.0, frame);
                 }
-            },
-        );
+            }
+        });
     }
 
     fn index(&mut self, bodies: &Bodies) -> Result<()> {
@@ -268,7 +260,6 @@ impl CollisionDetection {
         }
         let (discs, travels, layout) = (&self.discs, &self.travels, Layout::whole(bodies));
         let tasks = self.broad.found_chunks().flat_map(|it| it.chunks(TASK));
-        let tasks = parallel::from_both_ends(tasks);
         parallel::try_for_each(&mut self.near_pairs, tasks, |share, pairs| {
             share.add(pairs, discs, travels, layout)
         })?;
