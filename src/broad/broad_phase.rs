@@ -74,8 +74,7 @@ fn index_moving(
     (boxes, groups): (&[Aabb], &[Group]),
     options: &BroadPhaseOptions,
 ) -> Result<()> {
-    let crowds = Crowds::largest(groups);
-    main.index((boxes, groups), None, &crowds, options)
+    main.index((boxes, groups), None, &Crowds::largest(groups), options)
 }
 
 impl BroadPhase {
