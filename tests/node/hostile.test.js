@@ -12,6 +12,7 @@ await init();
 
 const SEEDS = Number(process.env.SEEDS ?? 60);
 const CALLS = 150;
+const SAVED = World.fromScene('level', { bodies: 20 }).snapshot();
 const KINDS = ['invalid-argument', 'unknown-handle', 'limit-exceeded', 'out-of-memory'];
 const NUMBERS = [NaN, Infinity, -Infinity, 0, -0, -1, 0.5, 1e-45, 1e-30, 1e-6, 1e9, -1e9, 1e23];
 NUMBERS.push(3.4e38, -3.4e38, 1e300, 2 ** 22, 2 ** 31, 2 ** 32 - 1, 2 ** 32, 2 ** 53);
@@ -82,13 +83,15 @@ function callsFor(random) {
   const [none, one, placed] = [() => [], () => [handle()], () => [handle(), ...point()]];
   const each = (names, make) => Object.fromEntries(names.split(' ').map((name) => [name, make]));
 
+  const filter = (more) => some({ mask: random.below(4), ignore: many(20, handle), ...more });
+  const circles = () => many(60, () => [...point(), size()]).flat();
   const queries = {
     ...each('stats options', none),
-    query: () => randomBox(random),
-    queryCircle: () => [...point(), size()],
-    queryPoint: point,
-    nearest: () => [...point(), 3],
-    raycast: () => [...point(), ...point(), 50],
+    query: () => [...randomBox(random), filter()],
+    queryCircle: () => [...point(), size(), filter()],
+    queryPoint: () => [...point(), filter()],
+    nearest: () => [...point(), 3, filter({ maxDistance: 9 })],
+    raycast: () => [...point(), ...point(), 50, filter()],
     queryBatch: () => [
       random.pick(['rectangle', 'circle', 'point', 'nearest', 'ray']),
       Array.from({ length: 60 }, (_, i) => i),
@@ -108,10 +111,16 @@ function callsFor(random) {
   ];
   const sceneOptions = () => some({ seed: 3, size: size(), spread: random(), speed: size() });
   return {
-    BroadPhase: { ...pairs, ...each('update setStatic', boxArguments) },
+    BroadPhase: {
+      ...pairs,
+      ...each('update setStatic', boxArguments),
+      updateCircles: () => [circles(), some({ categories: 3 })],
+      neighbors: none,
+    },
     BoxIndex: {
       ...pairs,
       ...each('get contains remove', one),
+      pairChanges: () => [some({ ended: false })],
       insert: () => [...randomBox(random), group()],
       moveTo: () => [handle(), ...randomBox(random)],
     },
@@ -135,6 +144,9 @@ function callsFor(random) {
       ...each('body collider constraint contains', one),
       ...each('removeBody removeCollider removeConstraint removeForce', one),
       ...each('setPosition setVelocity applyImpulse movePin colliderDistance', placed),
+      cast: () => [...point(), ...point(), filter({ radius: size(), maxDistance: 30 })],
+      snapshot: none,
+      restore: () => [SAVED.subarray(0, SAVED.length - random.below(2))],
       step: () => [1 / 60],
       setSceneOptions: () => [sceneOptions()],
       setOptions: () => [
