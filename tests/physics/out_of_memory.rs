@@ -97,7 +97,8 @@ fn a_refused_call_leaves_a_broad_phase_as_it_was() {
             .map(|it| Aabb::new(it.center, it.center + 2.0)),
     );
     let groups = Vec::from_iter((0..300).map(|it| Group::new(1 << (it % 2), 2)));
-    let calls: [&dyn Fn(&mut BroadPhase) -> Result<()>; 4] = [
+    type Call<'a> = &'a dyn Fn(&mut BroadPhase) -> Result<()>;
+    let calls: [Call; 4] = [
         &|broad| broad.update_grouped(&boxes, &groups),
         &|broad| broad.update_circles(&circles, Some(&groups)),
         &|broad| broad.set_static(&boxes, Some(&groups)),
