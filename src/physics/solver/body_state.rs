@@ -52,10 +52,15 @@ impl MotionBuffers {
     }
 
     pub fn blocks(&mut self) -> impl Iterator<Item = Motions<'_>> {
-        (self.motions.chunks_mut(STRIDE))
-            .zip(self.impulses.chunks_mut(STRIDE))
-            .zip(self.predicted.chunks_mut(STRIDE))
-            .zip(self.loads.chunks_mut(STRIDE))
+        self.parts(1)
+    }
+
+    /// The state of each run of `span` blocks.
+    pub fn parts(&mut self, span: usize) -> impl Iterator<Item = Motions<'_>> {
+        (self.motions.chunks_mut(span * STRIDE))
+            .zip(self.impulses.chunks_mut(span * STRIDE))
+            .zip(self.predicted.chunks_mut(span * STRIDE))
+            .zip(self.loads.chunks_mut(span * STRIDE))
             .map(|(((motions, impulses), predicted), loads)| Motions {
                 loads,
                 motions,
@@ -65,7 +70,7 @@ impl MotionBuffers {
     }
 }
 
-/// The state of one block, or of all blocks.
+/// The state of one block, or of a run of them.
 pub(crate) struct Motions<'a> {
     pub motions: &'a mut [Motion],
     /// The accumulated impulses of a body's contacts and joints, as a change of its velocity. Adding
@@ -101,7 +106,7 @@ impl Motions<'_> {
     }
 }
 
-/// Turns slots into indices of a block's `Motions`, or of those of all blocks.
+/// Turns slots into indices of the `Motions` of a block, or of a run of blocks.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Layout {
     /// The slot at index 0. Those below it are pinned.
@@ -124,10 +129,15 @@ impl Layout {
 
     /// The layout of one of its blocks.
     pub fn block(self, number: usize) -> Self {
-        let skipped = (number * BLOCK) as u32;
+        self.part(number, 1)
+    }
+
+    /// The layout of one of its runs of `span` blocks.
+    pub fn part(self, number: usize, span: usize) -> Self {
+        let skipped = (number * span * BLOCK) as u32;
         Self {
             first: self.first + skipped,
-            len: (self.len - skipped).min(BLOCK as u32),
+            len: (self.len - skipped).min((span * BLOCK) as u32),
         }
     }
 

@@ -18,7 +18,7 @@
 //! neither the threads nor the broad phase can change a bit of the result.
 //!
 //! ```text
-//! ┌───────┬───────┐   each substep, in each block:              then once:
+//! ┌───────┬───────┐   each substep, in each block:              then:
 //! │ 0     ┊ 1     │     integrate        gravity, forces          cross-block contacts
 //! ├╌╌╌╌╌╌╌┼╌╌╌╌╌╌╌┤     static contacts  friction, bounces        cross-block joints
 //! │ 2     ┊ 3     │     contacts         the same, four at once
@@ -131,10 +131,9 @@ impl Solver {
                     inputs.bodies,
                     tick.share(substep),
                 )?;
-                let motions = &mut blocks.motions.all();
                 let context = inputs.context(collision);
-                cross_block.add_late_pairs(motions, &context)?;
-                cross_block.solve(motions, &context, pass, &mut watch, &mut self.times)?;
+                cross_block.add_late_pairs(&mut blocks.motions.all(), &context)?;
+                cross_block.solve(blocks, &context, pass, &mut watch, &mut self.times)?;
             }
             if !inputs.joints.is_empty() {
                 let (motions, context) = (&mut blocks.motions.all(), inputs.context(collision));
@@ -148,7 +147,7 @@ impl Solver {
         blocks.each(tick, &mut watch, &mut self.times, &|block, motions| {
             block.finish(motions, &context)
         })?;
-        cross_block.finish(&mut blocks.list, &mut blocks.motions.all())?;
+        cross_block.finish(blocks, &context)?;
         self.times[Stage::Order] += watch.lap();
 
         if !inputs.joints.is_empty() {
@@ -196,7 +195,7 @@ impl Solver {
         blocks.each(tick, watch, &mut self.times, &|block, motions| {
             block.prepare(motions, &context, &collision.near_pairs, &self.caches[0])
         })?;
-        cross_block.prepare(&blocks.list, &mut blocks.motions.all(), &context)?;
+        cross_block.prepare(blocks, &context)?;
         self.times[Stage::Order] += watch.lap();
         Ok(())
     }

@@ -47,10 +47,10 @@ pub(crate) struct BlockContacts {
     starts: Vec<u32>,
     /// One for each pair: the last tick's, until this one's are stored.
     pub cached: Vec<CachedContact>,
-    /// The impacts, and the pairs that may have begun to touch. Block 0 has those across blocks too.
+    /// The impacts, and the pairs that may have begun to touch. A region's first block has the region's too.
     pub log: Vec<Record>,
     pub statics: Statics,
-    /// If not, no pair has an impulse.
+    /// If no block is, no pair has an impulse.
     pub is_loaded: bool,
 }
 
@@ -108,19 +108,6 @@ impl BlockContacts {
     pub fn inner(&self) -> (&[Pair], &[CachedContact]) {
         let len = self.inner_len();
         (&self.pairs[..len], &self.cached[..len])
-    }
-
-    pub fn outer(&self) -> (&[Pair], &[CachedContact]) {
-        let first = self.inner_len();
-        (&self.pairs[first..], &self.cached[first..])
-    }
-
-    /// Takes the results for its outer pairs from the front of a list, and returns the rest.
-    pub fn take_outer<'a>(&mut self, cached: &'a [CachedContact]) -> &'a [CachedContact] {
-        let first = self.inner_len();
-        let (own, rest) = cached.split_at(self.pairs.len() - first);
-        self.cached[first..].copy_from_slice(own);
-        rest
     }
 
     /// The rest of the list from this pair on, if it is there. `row` is that of its owner.
