@@ -1,5 +1,5 @@
 // `npm run bench -- pairs [part] [workloads]`: finding pairs in the wasm build, beside the JS peers.
-// Without a part it runs all but `hostile`, which takes ten minutes. The part `chart`
+// Without a part it runs all but `hostile`, which takes some minutes more. The part `chart`
 // is `usual`, and rewrites docs/chart.svg too.
 
 import { writeFileSync } from 'node:fs';

@@ -3,8 +3,8 @@
 import { figure } from '../lib/table.js';
 
 const WIDTH = 760;
-const BARS_LEFT = 190;
-const BARS_WIDTH = 500;
+const BARS_LEFT = 210;
+const BARS_WIDTH = 480;
 const ROW = 19;
 const GROUP_GAP = 14;
 const TOP = 62;

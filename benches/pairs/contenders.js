@@ -5,6 +5,7 @@ import boxIntersect from 'box-intersect';
 import Flatbush from 'flatbush';
 import RBush from 'rbush';
 import { BroadPhase } from '../../js/index.js';
+import { Grid } from '../lib/grid.js';
 
 /** @import { Contender } from './race.js' */
 
@@ -21,9 +22,12 @@ const mapBoxes = (boxes, make) =>
     return make(boxes[start], boxes[start + 1], boxes[start + 2], boxes[start + 3], index);
   });
 
+/** The fastest node size for finding pairs: 4 to 12 are within a twentieth, and 16 is a tenth slower. */
+const FLATBUSH_NODE = 6;
+
 /** @param {Float32Array} boxes */
 function flatbushOf(boxes) {
-  const tree = new Flatbush(boxes.length / 4, 16, Float32Array);
+  const tree = new Flatbush(boxes.length / 4, FLATBUSH_NODE, Float32Array);
   for (let start = 0; start < boxes.length; start += 4) {
     tree.add(boxes[start], boxes[start + 1], boxes[start + 2], boxes[start + 3]);
   }
@@ -35,6 +39,8 @@ function flatbushOf(boxes) {
 let stored = new Uint32Array(0);
 let length = 0;
 let queryId = 0;
+/** @type {Flatbush} */
+let searched;
 
 /** @param {number} a @param {number} b */
 function store(a, b) {
@@ -45,6 +51,13 @@ function store(a, b) {
 /** @param {number} other */
 function storeIfLater(other) {
   if (other > queryId) store(queryId, other);
+  return false;
+}
+
+/** @type {(id: number, minX: number, minY: number, maxX: number, maxY: number) => boolean} */
+function storePairsOf(id, minX, minY, maxX, maxY) {
+  queryId = id;
+  searched.search(minX, minY, maxX, maxY, storeIfLater);
   return false;
 }
 
@@ -70,22 +83,14 @@ const peer = (name, convert, findPairs) => ({
   },
 });
 
+// Both trees are asked in their own order, so that each search finds its nodes in the cache.
 export const PEERS = [
   peer(
     'flatbush',
     (boxes) => boxes,
     (boxes) => {
-      const tree = flatbushOf(boxes);
-      for (queryId = 0; queryId < tree.numItems; queryId++) {
-        const start = 4 * queryId;
-        tree.search(
-          boxes[start],
-          boxes[start + 1],
-          boxes[start + 2],
-          boxes[start + 3],
-          storeIfLater,
-        );
-      }
+      searched = flatbushOf(boxes);
+      searched.search(-Infinity, -Infinity, Infinity, Infinity, storePairsOf);
     },
   ),
   peer(
@@ -98,12 +103,39 @@ export const PEERS = [
     (boxes) => mapBoxes(boxes, (minX, minY, maxX, maxY, id) => ({ minX, minY, maxX, maxY, id })),
     (items) => {
       const tree = new RBush().load(items);
-      for (const item of items) {
+      for (const item of tree.all()) {
         for (const { id } of tree.search(item)) if (id > item.id) store(item.id, id);
       }
     },
   ),
 ];
+
+/**
+ * The hand-written grid, for boxes of like sizes that fill a square. It is fitted to them off the clock.
+ * @returns {Contender}
+ */
+export function handWritten() {
+  /** @type {Grid | undefined} */
+  let kept;
+  return {
+    name: 'hand-written grid',
+    prepare(boxes, out) {
+      let [low, high, size] = [Infinity, -Infinity, 0];
+      for (let at = 0; at < boxes.length; at += at % 2 ? 3 : 1) {
+        low = Math.min(low, boxes[at]);
+        high = Math.max(high, boxes[at]);
+        size = Math.max(size, boxes[at + 2] - boxes[at]);
+      }
+      if (!kept || low < kept.low || high > kept.high || size > kept.size) {
+        kept = new Grid(boxes.length / 4, low - size, high + size, 1.001 * size);
+      }
+      const grid = kept;
+      let written = 0;
+      const run = () => (written = grid.boxPairs(boxes, out));
+      return { run, pairs: () => out.subarray(0, written) };
+    },
+  };
+}
 
 /**
  * @param {import('../../js/types.js').BroadPhaseOptions['algorithm'] & string} algorithm

@@ -14,6 +14,8 @@ import { median, time } from '../lib/timing.js';
 
 /** A contender this slow needs no warm-up, and gets no second turn. */
 const HOPELESS_MS = 2000;
+/** In a turn this long, warming up is a small share. */
+const WARM_MS = 200;
 const COLLECT_FROM = 10_000;
 const out = new Uint32Array(1 << 23);
 
@@ -64,6 +66,21 @@ export function race(contenders, rounds, inputOf) {
   }
   contenders.forEach((it) => it.free?.());
   return entries.map(({ name, times }) => ({ name, times, ms: median(times) }));
+}
+
+/**
+ * The fastest of some contenders in a short trial. The others are freed.
+ * @param {Contender[]} contenders
+ * @param {Float32Array} input
+ */
+export function qualify(contenders, input) {
+  const trials = contenders.map(({ prepare }) => {
+    const first = time(prepare(input, out).run);
+    return first > WARM_MS ? first : Math.min(first, time(prepare(input, out).run));
+  });
+  const best = contenders[trials.indexOf(Math.min(...trials))];
+  for (const contender of contenders) if (contender !== best) contender.free?.();
+  return best;
 }
 
 /** @param {Result[]} results */

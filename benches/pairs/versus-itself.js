@@ -1,6 +1,7 @@
 // What `auto` costs at ten times the size, what static boxes save, and what long boxes cost a BVH.
 
-import { figure, startTable, times, whole } from '../lib/table.js';
+import { ratio } from '../lib/ratio.js';
+import { figure, startTable, whole } from '../lib/table.js';
 import { median, time } from '../lib/timing.js';
 import { ours } from './contenders.js';
 import { race } from './race.js';
@@ -23,16 +24,16 @@ export function scale() {
   }
   for (const { broad, count, samples } of entries) {
     const { bytes, overlapping } = broad.stats();
-    const growth = median(samples) / median(entries[0].samples);
+    const growth = ratio(samples, entries[0].samples);
     const perBox = (bytes - 16 * overlapping) / count;
-    printRow(whole(count), figure(median(samples)), times(growth), whole(perBox));
+    printRow(whole(count), figure(median(samples)), growth, whole(perBox));
     broad.free();
   }
 }
 
 export function statics() {
   const title = '100,000 static and 1,000 moving boxes: update and pairs';
-  const printRow = startTable(title, ['', 'ms', 'share']);
+  const printRow = startTable(title, ['', 'ms', '÷ setStatic']);
   const level = boxesOf('uniform', 100_000, 1);
   const firstMover = level.length / 4;
   const withStatics = { ...ours('auto'), name: 'setStatic' };
@@ -53,7 +54,7 @@ export function statics() {
   const moversOf = (/** @type {number} */ round) =>
     boxesOf('uniform', 100_000, round + 2).slice(0, 4 * 1000);
   const results = race([rebuilt, withStatics], 100, moversOf);
-  for (const { name, ms } of results) printRow(name, figure(ms), figure(ms / results[0].ms));
+  for (const it of results) printRow(it.name, figure(it.ms), ratio(it.times, results[1].times));
 }
 
 export function trees() {
@@ -61,5 +62,5 @@ export function trees() {
   const results = race([ours('bsp'), ours('bvh')], 15, (round) =>
     boxesOf('parquet', 100_000, round + 1),
   );
-  for (const { name, ms } of results) printRow(name, figure(ms), times(ms / results[0].ms));
+  for (const it of results) printRow(it.name, figure(it.ms), ratio(it.times, results[0].times));
 }

@@ -1,14 +1,18 @@
-// The races against flatbush, box-intersect and rbush.
+// The races against flatbush, box-intersect, rbush and a hand-written grid.
 
 import { algorithms } from '../../js/index.js';
+import { ratio } from '../lib/ratio.js';
 import { figure, startTable, times, whole } from '../lib/table.js';
 import { quantile } from '../lib/timing.js';
-import { ours, PEER_NAMES, PEERS, searchersOf } from './contenders.js';
-import { fastest, race } from './race.js';
+import { handWritten, ours, PEER_NAMES, PEERS, searchersOf } from './contenders.js';
+import { fastest, qualify, race } from './race.js';
 import { boxesOf, driftingBoxes, HOSTILE, USUAL } from './workloads.js';
 
 /** Small inputs get more rounds. @param {number} count */
 const roundsFor = (count) => Math.max(15, Math.round(400_000 / count));
+
+/** The usual workloads that a grid of one cell size suits. */
+const EVEN = ['uniform', 'thin'];
 
 /** Those that are worth a race at 100,000 boxes, and not `auto` in disguise. */
 const rivals = () =>
@@ -18,16 +22,24 @@ const rivals = () =>
 
 /** Returns the results at 100,000 boxes, by workload. */
 export function usual() {
-  const columns = ['workload', 'boxes', 'auto', ...PEER_NAMES, 'lead'];
+  const columns = ['workload', 'boxes', 'auto', ...PEER_NAMES, 'lead', 'grid', 'lead on it'];
   const printRow = startTable('Update and pairs, ms', columns);
   /** @type {Map<string, import('./race.js').Result[]>} */
   const largest = new Map();
   for (const count of [100_000, 10_000, 1000]) {
     for (const workload of USUAL) {
       const inputOf = (/** @type {number} */ round) => boxesOf(workload, count, round);
-      const results = race([ours('auto'), ...PEERS], roundsFor(count), inputOf);
-      const lead = fastest(results.slice(1)).ms / results[0].ms;
-      printRow(workload, whole(count), ...results.map(({ ms }) => figure(ms)), times(lead));
+      const grids = EVEN.includes(workload) ? [handWritten()] : [];
+      const results = race([ours('auto'), ...PEERS, ...grids], roundsFor(count), inputOf);
+      const [auto, ...peers] = results;
+      const [grid] = peers.splice(PEERS.length);
+      printRow(
+        workload,
+        whole(count),
+        ...[auto, ...peers].map(({ ms }) => figure(ms)),
+        ratio(fastest(peers).times, auto.times),
+        ...(grid ? [figure(grid.ms), ratio(grid.times, auto.times)] : ['', '']),
+      );
       if (!largest.has(workload)) largest.set(workload, results);
     }
   }
@@ -36,11 +48,11 @@ export function usual() {
 
 export function loop() {
   const columns = ['', 'median', '99th percentile', '99th ÷ median', 'median ÷ auto'];
-  const printRow = startTable('A game loop: 20,000 moving boxes, 600 frames, ms', columns);
-  const results = race([ours('auto'), ...PEERS], 600, driftingBoxes(20_000));
+  const printRow = startTable('A game loop: 20,000 moving boxes, 400 frames, ms', columns);
+  const results = race([ours('auto'), ...PEERS, handWritten()], 400, driftingBoxes(20_000));
   for (const { name, ms, times: frames } of results) {
     const worst = quantile(frames, 0.99);
-    printRow(name, figure(ms), figure(worst), times(worst / ms), times(ms / results[0].ms));
+    printRow(name, figure(ms), figure(worst), times(worst / ms), ratio(frames, results[0].times));
   }
 }
 
@@ -50,12 +62,15 @@ export function hostile(chosen) {
     const columns = ['workload', 'auto', 'fastest peer', 'lead', 'our best other', 'auto ÷ it'];
     const printRow = startTable(`Hostile input: ${whole(count)} boxes, ms`, columns);
     for (const workload of chosen.length ? chosen : HOSTILE) {
-      const contenders = [ours('auto'), ...PEERS, ...rivals().map(ours)];
       const inputOf = (/** @type {number} */ round) => boxesOf(workload, count, round);
-      const [auto, ...others] = race(contenders, count > 10_000 ? 7 : 25, inputOf);
-      const [peer, own] = [others.splice(0, PEERS.length), others].map(fastest);
+      const finalists = [PEERS, rivals().map(ours)].map((all) => qualify(all, inputOf(0)));
+      const [auto, peer, own] = race(
+        [ours('auto'), ...finalists],
+        count > 10_000 ? 7 : 25,
+        inputOf,
+      );
       const [peerCell, ownCell] = [peer, own].map(({ name, ms }) => `${name} ${figure(ms)}`);
-      const [lead, lag] = [peer.ms / auto.ms, auto.ms / own.ms].map(times);
+      const [lead, lag] = [ratio(peer.times, auto.times), ratio(auto.times, own.times)];
       printRow(workload, figure(auto.ms), peerCell, lead, ownCell, lag);
     }
   }
@@ -66,7 +81,8 @@ export function family() {
   const contenders = [...PEERS, ...[...rivals(), 'hybrid', 'auto'].map(ours)];
   const results = race(contenders, 15, (round) => boxesOf('uniform', 100_000, round));
   const peer = fastest(results.splice(0, PEERS.length));
-  for (const { name, ms } of [peer, ...results]) printRow(name, figure(ms), times(peer.ms / ms));
+  for (const it of [peer, ...results])
+    printRow(it.name, figure(it.ms), ratio(peer.times, it.times));
 }
 
 export function queries() {
@@ -79,5 +95,5 @@ export function queries() {
       .slice(0, 4 * 10_000)
       .map((edge, index) => edge + (index % 4 < 2 ? -side : side) / 2);
   const results = race(searchersOf(boxesOf('uniform', 100_000, 1)), 50, rectanglesOf);
-  for (const { name, ms } of results) printRow(name, figure(ms), times(ms / results[0].ms));
+  for (const it of results) printRow(it.name, figure(it.ms), ratio(it.times, results[0].times));
 }
