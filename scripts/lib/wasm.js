@@ -13,10 +13,10 @@ import { useToolchain, WASM_TARGET } from './toolchain.js';
 const SIMD = '-Ctarget-feature=+simd128';
 /**
  * `--low-memory-unused` folds offsets into loads. It holds: the first kilobyte is the far end of a 1 MB stack.
- * Ordering by name puts like functions together, which helps gzip. The names are then dropped.
+ * Ordering by name puts like functions together, which helps gzip. The names then move to a file, for profiles.
  */
 const OPTIMISE =
-  'wasm-opt -O3 --low-memory-unused --reorder-functions-by-name nearmiss_bg.wasm -o nearmiss_bg.wasm';
+  'wasm-opt -O3 --low-memory-unused --reorder-functions-by-name --symbolmap=.symbols nearmiss_bg.wasm -o nearmiss_bg.wasm';
 const SHARED_MEMORY = [
   '--shared-memory',
   '--import-memory',

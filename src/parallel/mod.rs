@@ -8,6 +8,7 @@ mod team;
 mod work_stealing;
 
 use crate::Result;
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 /// The most threads that the `threads` options accept.
 pub(crate) const MAX_THREADS: u32 = 64;
@@ -33,6 +34,18 @@ pub(crate) fn for_each<T: Send>(
         work(task);
         Ok(())
     });
+}
+
+/// `copy_from_slice`, on at most `threads` threads.
+pub(crate) fn copy<T: Pod>(threads: u32, to: &mut [T], from: &[T]) {
+    copy_bytes(threads, cast_slice_mut(to), cast_slice(from));
+}
+
+#[inline(never)]
+fn copy_bytes(threads: u32, to: &mut [u8], from: &[u8]) {
+    const TASK: usize = 128 << 10;
+    let tasks = to.chunks_mut(TASK).zip(from.chunks(TASK));
+    for_each(threads, tasks, |(to, from)| to.copy_from_slice(from));
 }
 
 /// Runs `work` on every task, with one thread for each of `workers`, which is its private scratch.

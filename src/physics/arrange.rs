@@ -91,7 +91,7 @@ fn permute_words<const WIDTH: usize>(
     threads: u32,
 ) {
     let spare = &mut spare[..words.len()];
-    spare.copy_from_slice(words);
+    parallel::copy(threads, spare, words);
     let (from, to) = (spare.as_chunks::<WIDTH>().0, words.as_chunks_mut().0);
     let tasks = to.chunks_mut(CHUNK).zip(keys.chunks(CHUNK));
     parallel::for_each(threads, tasks, |(to, keys)| {

@@ -90,7 +90,7 @@ impl World {
 
         self.solver.commit(&mut self.bodies, &tick);
         self.sensors.commit(&mut self.bodies);
-        self.events.last_bodies.store(&self.bodies);
+        self.events.last_bodies.store(&self.bodies, threads);
         self.colliders.end_tick(seconds);
         self.commit_joints(&tick)?;
         self.time += f64::from(seconds);

@@ -1,7 +1,7 @@
 //! Works out a contact's point, normal and impulse from its records.
 
 use crate::{
-    Result, Vec2, memory,
+    Result, Vec2, memory, parallel,
     physics::{
         Reader, Writer,
         bodies::Bodies,
@@ -25,9 +25,13 @@ impl LastBodies {
         memory::reserve(&mut self.sizes, bodies.len())
     }
 
-    pub fn store(&mut self, bodies: &Bodies) {
-        self.centers.clear();
-        (self.centers).extend_from_slice(&bodies.positions[..bodies.solids()]);
+    pub fn store(&mut self, bodies: &Bodies, threads: u32) {
+        self.centers.resize(bodies.solids(), Vec2::ZERO);
+        parallel::copy(
+            threads,
+            &mut self.centers,
+            &bodies.positions[..bodies.solids()],
+        );
         let revision = Some([bodies.layout, bodies.sizes]);
         if std::mem::replace(&mut self.revision, revision) != revision {
             let sizes = bodies.radii.iter().zip(&bodies.materials);
