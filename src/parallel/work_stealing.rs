@@ -36,7 +36,7 @@ pub(super) fn run<W: Send, T: Send>(
     work: &(dyn Fn(&mut W, T) -> Result<()> + Sync),
 ) -> Result<()> {
     let mut list = Vec::new();
-    while list.try_reserve(1).is_ok()
+    while list.try_reserve(tasks.size_hint().0.max(1)).is_ok()
         && let Some(task) = tasks.next()
     {
         list.push(Slot::new(Some(task)));
