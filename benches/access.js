@@ -2,6 +2,7 @@
 // `npm run bench -- access`
 
 import { init, World } from '../js/index.js';
+import { ratio } from './lib/ratio.js';
 import { figure, startTable, whole } from './lib/table.js';
 import { machine, median, time } from './lib/timing.js';
 
@@ -12,12 +13,12 @@ const ROUNDS = 60;
  * Runs each call once after every tick.
  * @param {World} world
  * @param {(() => unknown)[]} calls
- * @returns {number[]} the median milliseconds of the tick, and then of each call
+ * @returns {number[][]} the milliseconds in each round of the tick, and then of each call
  */
 function timeAfterTicks(world, calls) {
   const all = [() => world.step(TICK), ...calls];
   const rounds = Array.from({ length: ROUNDS }, () => all.map(time));
-  return all.map((_, call) => median(rounds.map((round) => round[call])));
+  return all.map((_, call) => rounds.map((round) => round[call]));
 }
 
 function benchBodies() {
@@ -39,10 +40,10 @@ function benchBodies() {
     'setVelocities(v, handles)': () => world.setVelocities(velocities, handles),
   };
   const [tick, ...ms] = timeAfterTicks(world, Object.values(calls));
-  const columns = ['call'.padEnd(30), 'ns a body', 'ticks'];
+  const columns = ['call'.padEnd(30), 'ns a body', 'over a tick'.padStart(17)];
   const printRow = startTable('All 5,000 bodies of a gas', columns);
   for (const [row, name] of Object.keys(calls).entries()) {
-    printRow(name, figure((1e6 * ms[row]) / handles.length), figure(ms[row] / tick));
+    printRow(name, figure((1e6 * median(ms[row])) / handles.length), ratio(ms[row], tick));
   }
 }
 
@@ -87,7 +88,7 @@ function benchContacts() {
       () => world.contacts(),
       () => world.contactDetails('touching'),
       () => edits && replaceFirstBody(world),
-    ]).map((ms) => figure(1000 * ms));
+    ]).map((ms) => figure(1000 * median(ms)));
     const touching = world.contacts().touching.length / 2;
     printRow(
       whole(touching),

@@ -1,10 +1,12 @@
 // Single queries on 100,000 things: against flatbush, between edits, and with a far outlier. Wasm, one thread.
 // `npm run bench -- queries`
 
-import Flatbush from 'flatbush';
+import assert from 'node:assert/strict';
 import { BroadPhase, init, World } from '../js/index.js';
-import { figure, startTable, times } from './lib/table.js';
+import { ratio } from './lib/ratio.js';
+import { figure, startTable } from './lib/table.js';
 import { machine, median, time } from './lib/timing.js';
+import { everySetup, nearestUses, rayUses, squareUses } from './queries/flatbush.js';
 
 /** @typedef {(x: number, y: number, call: number) => unknown} Call */
 
@@ -20,22 +22,24 @@ const [places, points] = [scatter(), Float32Array.from(scatter().flat())];
 const boxes = Float32Array.from(places.flatMap(([x, y]) => [x - 0.5, y - 0.5, x + 0.5, y + 0.5]));
 
 /**
- * The microseconds of each call: the median of rounds that are taken in turns.
+ * For each call, its microseconds in each round. They take turns, and ask about the same points.
  * @param {Call[]} calls
- * @param {number} [length] the calls of one round
+ * @param {number} rounds
+ * @param {number} length the calls of one round
  */
-function race(calls, length = 200) {
+function race(calls, rounds, length) {
   const samples = calls.map(() => /** @type {number[]} */ ([]));
-  for (let first = 0; first < 40_000; first += length) {
+  for (let round = 0; round < rounds; round++) {
+    const first = (round * length) % COUNT;
     for (const [index, call] of calls.entries()) {
-      const round = () => {
+      const run = () => {
         for (let at = first; at < first + length; at++)
           call(points[2 * at], points[2 * at + 1], at);
       };
-      samples[index].push((1000 * time(round)) / length);
+      samples[index].push((1000 * time(run)) / length);
     }
   }
-  return samples.map(median);
+  return samples;
 }
 
 /** @param {ArrayLike<number>} edges */
@@ -45,74 +49,71 @@ function holding(edges) {
   return broad;
 }
 
-/**
- * flatbush has no rays, so this searches the box around one that goes up and right, and tests each hit.
- * @param {Flatbush} tree
- * @param {number} x
- * @param {number} y
- * @param {number} dx with `dy`, of length 1
- * @param {number} dy
- * @param {number} length
- */
-function flatbushRay(tree, x, y, dx, dy, length) {
-  let [index, distance] = [-1, length];
-  for (const hit of tree.search(x, y, x + dx * length, y + dy * length)) {
-    const enter = Math.max(0, (boxes[4 * hit] - x) / dx, (boxes[4 * hit + 1] - y) / dy);
-    const leave = Math.min((boxes[4 * hit + 2] - x) / dx, (boxes[4 * hit + 3] - y) / dy);
-    if (enter > leave || enter > distance) continue;
-    index = hit;
-    distance = enter;
-  }
-  return index < 0 ? null : { index, distance };
+/** flatbush has its own copy of this, which V8 compiles for plain arrays. @param {Uint32Array} indices */
+function sumOf(indices) {
+  let sum = 0;
+  for (let at = 0; at < indices.length; at++) sum += indices[at];
+  return sum;
 }
 
-function againstFlatbush() {
+/**
+ * The fastest few, in a short race.
+ * @template {{ call: Call }} Setup
+ * @param {Setup[]} setups
+ * @param {number} count
+ * @param {number} length the calls of one round
+ */
+function fastestOf(setups, count, length) {
+  const calls = setups.map(({ call }) => call);
+  const micros = race(calls, 3, length).map((rounds) => Math.min(...rounds));
+  const order = [...setups.keys()].sort((a, b) => micros[a] - micros[b]);
+  return order.slice(0, count).map((index) => setups[index]);
+}
+
+async function againstFlatbush() {
   const broad = holding(boxes);
-  const trees = [8, 16].map((nodeSize) => {
-    const tree = new Flatbush(COUNT, nodeSize, Float32Array);
-    for (const [x, y] of places) tree.add(x - 0.5, y - 0.5, x + 0.5, y + 0.5);
-    tree.finish();
-    return tree;
-  });
-  const printRow = startTable(
-    'Single calls, against flatbush at the better node size of 8 and 16',
-    ['query                 ', 'Nearmiss, µs', 'flatbush, µs', 'lead'],
-  );
-  /** @type {(name: string, own: Call, peer: (tree: Flatbush) => Call) => void} */
-  const compare = (name, own, peer) => {
-    const [ours, ...theirs] = race([own, ...trees.map(peer)]);
-    printRow(name, figure(ours), figure(Math.min(...theirs)), times(Math.min(...theirs) / ours));
+  const printRow = startTable('10,000 single calls, against flatbush at its fastest for each', [
+    'call'.padEnd(16),
+    'Nearmiss, µs',
+    'flatbush, µs',
+    'lead'.padStart(17),
+    'its setup'.padStart(30),
+  ]);
+  /** @type {(name: string, own: Call, uses: import('./queries/flatbush.js').Uses) => Promise<void>} */
+  const compare = async (name, own, uses) => {
+    const finalists = fastestOf(await everySetup(boxes, uses), 5, 2500);
+    const [peer] = fastestOf(finalists, 1, 10_000);
+    for (let at = 0; at < 100; at++) {
+      const [x, y] = [points[2 * at], points[2 * at + 1]];
+      assert.equal(own(x, y, at), peer.call(x, y, at), name);
+    }
+    const [ours, theirs] = race([own, peer.call], 21, 10_000);
+    printRow(name, figure(median(ours)), figure(median(theirs)), ratio(theirs, ours), peer.name);
   };
-  for (const side of [5, 30]) {
-    compare(
-      `query, ${side} wide`,
-      (x, y) => broad.query(x, y, x + side, y + side),
-      (tree) => (x, y) => tree.search(x, y, x + side, y + side),
-    );
+  // About 4, 25 and 100 hits. V8 keeps a typed array of more than 16 off its heap, which costs more.
+  for (const side of [5, 15, 30]) {
+    /** @type {Call} */
+    const query = (x, y) => sumOf(broad.query(x, y, x + side, y + side));
+    await compare(`query, ${side} wide`, query, squareUses(side));
   }
   for (const k of [1, 10]) {
-    compare(
-      `nearest, k = ${k}`,
-      (x, y) => broad.nearest(x, y, k),
-      (tree) => (x, y) => tree.neighbors(x, y, k),
-    );
+    await compare(`nearest, k = ${k}`, (x, y) => sumOf(broad.nearest(x, y, k)), nearestUses(k));
   }
   for (const length of [10, 50]) {
-    compare(
-      `raycast, ${length} long`,
-      (x, y) => broad.raycast(x, y, 0.6, 0.8, length),
-      (tree) => (x, y) => flatbushRay(tree, x, y, 0.6, 0.8, length),
-    );
+    /** @type {Call} */
+    const raycast = (x, y) => broad.raycast(x, y, 0.6, 0.8, length)?.index ?? 0;
+    await compare(`raycast, ${length} long`, raycast, rayUses(0.6, 0.8, length));
   }
 }
 
 /** @param {string} title @param {string} usual */
 function startCases(title, usual) {
-  const printRow = startTable(title, ['case'.padEnd(36), `${usual}, µs`, 'case, µs', 'ratio']);
+  const columns = ['case'.padEnd(36), `${usual}, µs`, 'case, µs', 'ratio'.padStart(17)];
+  const printRow = startTable(title, columns);
   /** @type {(name: string, plain: Call, hard: Call, length?: number) => void} */
-  const compare = (name, plain, hard, length) => {
-    const [base, cost] = race([plain, hard], length);
-    printRow(name, figure(base), figure(cost), times(cost / base));
+  const compare = (name, plain, hard, length = 200) => {
+    const [base, cost] = race([plain, hard], 40_000 / length, length);
+    printRow(name, figure(median(base)), figure(median(cost)), ratio(cost, base));
   };
   return compare;
 }
@@ -168,6 +169,6 @@ function withAnOutlier() {
 
 await init();
 console.log(machine(['flatbush']));
-againstFlatbush();
+await againstFlatbush();
 betweenEdits();
 withAnOutlier();

@@ -2,6 +2,7 @@
 // `npm run bench -- snapshots [bodies]`
 
 import { init, World } from '../js/index.js';
+import { ratio } from './lib/ratio.js';
 import { figure, startTable, whole } from './lib/table.js';
 import { machine, median, time } from './lib/timing.js';
 import { TICK } from './steps/turns.js';
@@ -18,7 +19,7 @@ const printRow = startTable(`Snapshots of ${whole(bodies)} bodies, median ms`, [
   'tick',
   'snapshot',
   'restore',
-  'both, in ticks',
+  'both, over a tick',
   'first tick after a restore',
 ]);
 for (const scene of /** @type {const} */ (['gas', 'pile'])) {
@@ -34,8 +35,9 @@ for (const scene of /** @type {const} */ (['gas', 'pile'])) {
     const [first] = [time(step), time(step), time(step)];
     return [tick, save, restore, first];
   });
-  const [tick, save, restore, first] = rounds[0].map((_, at) => median(rounds.map((it) => it[at])));
-  const times = [tick, save, restore, (save + restore) / tick, first];
-  printRow(scene, whole(bytes.length / 1000), ...times.map(figure));
+  const [tick, save, restore, first] = rounds[0].map((_, at) => rounds.map((round) => round[at]));
+  const both = save.map((ms, round) => ms + restore[round]);
+  const cells = [tick, save, restore].map((ms) => figure(median(ms)));
+  printRow(scene, whole(bytes.length / 1000), ...cells, ratio(both, tick), figure(median(first)));
   world.free();
 }
