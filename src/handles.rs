@@ -117,32 +117,26 @@ impl HandleTable {
         (self.vacant.iter().rev()).map(|&index| self.slots[index as usize].handle)
     }
 
-    /// Gives a new table so many slots, of which those of `handles` will give them out in turn, and
-    /// the others are retired. Returns whether each handle had a slot of its own.
-    pub(crate) fn queue(&mut self, slots: usize, handles: &[u32]) -> Result<bool> {
+    /// Gives a new table so many slots. The first `living` of `handles` get the places from 0 on, the
+    /// rest will be given out in turn, and the other slots are retired. Returns whether each handle
+    /// had a slot of its own.
+    pub(crate) fn restore(&mut self, slots: usize, handles: &[u32], living: usize) -> Result<bool> {
         /// No handle that can be given out.
         const RETIRED: u32 = u32::MAX;
         self.reserve(slots)?;
         let (handle, place) = (RETIRED, VACANT);
         self.slots.resize(slots, Slot { handle, place });
-        for &handle in handles.iter().rev() {
-            match self.slots.get_mut(Self::slot_of(handle)) {
-                Some(slot) if slot.handle == RETIRED => slot.handle = handle,
+        let slots = &mut self.slots[..];
+        for (index, &handle) in handles.iter().enumerate() {
+            let place = if index < living { index as u32 } else { VACANT };
+            match slots.get_mut(Self::slot_of(handle)) {
+                Some(slot) if slot.handle == RETIRED => *slot = Slot { handle, place },
                 _ => return Ok(false),
             }
-            self.vacant.push(handle & SLOT_MASK);
         }
+        let waiting = handles.iter().skip(living).rev();
+        self.vacant.extend(waiting.map(|handle| handle & SLOT_MASK));
         Ok(true)
-    }
-
-    /// Gives out as many waiting handles as fill `handles`, for the places from 0 on.
-    pub(crate) fn insert_waiting(&mut self, handles: &mut [u32]) {
-        let first = self.vacant.len() - handles.len();
-        for ((place, handle), &index) in (0..).zip(handles).zip(self.vacant[first..].iter().rev()) {
-            let slot = &mut self.slots[index as usize];
-            (slot.place, *handle) = (place, slot.handle);
-        }
-        self.vacant.truncate(first);
     }
 
     pub(crate) fn bytes(&self) -> usize {

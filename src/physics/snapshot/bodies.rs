@@ -8,7 +8,7 @@ use crate::{
         limits::{MAX_MAGNITUDE, MIN_RADIUS},
     },
 };
-use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, Zeroable, cast_slice};
 
 const PINNED: u32 = 1;
 const SENSOR: u32 = 2;
@@ -101,13 +101,11 @@ impl Bodies {
 
     /// Fills a store that is new.
     pub(super) fn load(&mut self, input: &mut Reader) -> Result<()> {
-        let count = input.handles(&mut self.table)?;
-        self.reserve(count)?;
+        let count = input.body_handles(&mut self.table, &mut self.handles)?;
+        self.reserve(0)?; // Room in every column for as many as there are handles.
         // Until the caches are read, `last_slots` marks the slots that the order has listed.
         input.column(&mut self.added, count)?;
         memory::resize(&mut self.last_slots, count, 0)?;
-        memory::copy(&mut self.handles, &self.added)?;
-        self.table.insert_waiting(cast_slice_mut(&mut self.handles));
         for added in &mut self.added {
             let slot = added.0 as usize;
             if self.last_slots.get(slot) != Some(&0) {
