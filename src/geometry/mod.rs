@@ -22,3 +22,9 @@ pub(crate) fn check_finite(name: &str, point: Vec2) -> Result<()> {
         Printed(point)
     )))
 }
+
+/// The lesser of two numbers that are not NaN. In wasm, `f64::min` is a call.
+#[inline(always)]
+pub(crate) fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}

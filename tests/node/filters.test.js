@@ -113,3 +113,15 @@ test('after updateCircles, queries test the circles and not their boxes', () => 
   assert.deepEqual(broad.raycast(-9, 4, 1, 0), { index: 0, distance: 6 });
   assert.deepEqual([...broad.queryBatch('nearest', [6, 8, 1]).distances], [5]);
 });
+
+test('a ray along an axis meets a box whose edge it follows, with either sign of zero', () => {
+  const broad = new BroadPhase();
+  broad.update([2, 2, 4, 4]);
+  for (const zero of [0, -0]) {
+    for (const across of [1.99, 2, 3, 4, 4.01]) {
+      const expected = across >= 2 && across <= 4 ? { index: 0, distance: 2 } : null;
+      assert.deepEqual(broad.raycast(0, across, 1, zero), expected);
+      assert.deepEqual(broad.raycast(across, 6, zero, -1), expected);
+    }
+  }
+});

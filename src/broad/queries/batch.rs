@@ -72,7 +72,7 @@ impl Searcher<'_, '_> {
         memory::refill(&mut batch.offsets, 1, 0)?;
         let mut has_distances = false;
         for (number, query) in queries.enumerate() {
-            (self.answer(query)).map_err(|error| error.about(format_args!("query {number}")))?;
+            (self.answer(&query)).map_err(|error| error.about(format_args!("query {number}")))?;
             let (start, end) = (batch.indices.len(), batch.indices.len() + self.hits.len());
             if end > self.max_hits {
                 return Err(too_many_pairs(self.max_hits));

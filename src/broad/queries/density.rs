@@ -37,7 +37,7 @@ impl Searcher<'_, '_> {
                 }
             }
         };
-        self.gather_overlapping(Item::Box(region))?;
+        self.gather_overlapping(&Item::Box(region))?;
         let mut work = 0;
         for &candidate in &self.scratch.candidates {
             let (center, radius) = match self.sets.item(candidate) {

@@ -112,18 +112,20 @@ impl Extent {
         &self,
         span: impl Fn(&Aabb) -> Option<Span>,
     ) -> impl Iterator<Item = (Part, Span)> {
-        let (mut spans, mut left) = ([(0.0, 0.0); 16], 0);
-        for index in bits_of(self.used) {
-            if let Some(span) = span(&self.parts[index].bounds) {
-                spans[index] = span;
-                left |= 1 << index;
-            }
-        }
+        // Most searches end in the first part, so the spans are not kept from one to the next.
+        let mut left = self.used;
         std::iter::from_fn(move || {
-            let nearer = |a: usize, b: usize| if spans[b].0 < spans[a].0 { b } else { a };
-            let index = bits_of(left).reduce(nearer)?;
+            let mut nearest = None::<(usize, Span)>;
+            for index in bits_of(left) {
+                match span(&self.parts[index].bounds) {
+                    None => left ^= 1 << index,
+                    Some(span) if nearest.is_some_and(|(_, best)| best.0 <= span.0) => {}
+                    Some(span) => nearest = Some((index, span)),
+                }
+            }
+            let (index, span) = nearest?;
             left ^= 1 << index;
-            Some((self.parts[index], spans[index]))
+            Some((self.parts[index], span))
         })
     }
 }

@@ -59,16 +59,15 @@ impl<'a, 'f, Id: Pod> Filtered<'a, 'f, Id> {
         self
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn open(self, queries: usize, measures: bool) -> Result<Searcher<'a, 'f>> {
-        let source = self.object.source(queries)?;
-        Searcher::new(source, self.filter, self.is_rounded, measures)
+        Searcher::new(self.object, queries, self.filter, self.is_rounded, measures)
     }
 
     #[inline(never)]
     pub(crate) fn answer(self, query: Query) -> Result<&'a [Id]> {
         let mut searcher = self.open(1, query.measures())?;
-        searcher.answer(query)?;
+        searcher.answer(&query)?;
         Ok(bytemuck::cast_slice(searcher.hits))
     }
 
@@ -131,7 +130,7 @@ impl Filtered<'_, '_> {
         BoxSet::check(others, None, 0, 1)?;
         let (mut searcher, mut pairs) = (self.open(others.len(), false)?, Vec::new());
         for (other, &aabb) in (0..).zip(others) {
-            searcher.answer(Query::Rectangle(aabb))?;
+            searcher.answer(&Query::Rectangle(aabb))?;
             if pairs.len() + searcher.hits.len() > searcher.max_hits {
                 return Err(too_many_pairs(searcher.max_hits));
             }

@@ -7,6 +7,7 @@
 use crate::broad::circles;
 use crate::{Aabb, Circle, Ray, Vec2};
 use glam::DVec2;
+use wide::f32x4;
 
 #[derive(Clone, Copy)]
 pub(super) enum Item {
@@ -73,22 +74,34 @@ impl Cast {
     #[inline]
     pub fn distance_to(&self, item: &Item) -> Option<f64> {
         match item {
-            Item::Box(aabb) if self.passes_beside(aabb) => None,
             Item::Box(aabb) => (self.ray.distance_to(aabb)).or_else(|| self.grazes(aabb)),
             Item::Disc(disc) => self.distance_to_disc(disc),
         }
     }
 
-    /// A quick test that finds most misses: the whole box is to one side of the ray's line.
-    #[inline]
-    fn passes_beside(&self, aabb: &Aabb) -> bool {
-        let (min, max) = (aabb.min.as_dvec2(), aabb.max.as_dvec2());
-        let slope = self.direction.abs();
-        let aside = self.direction.perp_dot(min + max - 2.0 * self.origin);
-        let doubt = (min.abs() + max.abs() + self.origin.abs()) * (8.0 * self.rounding + 1e-14);
-        let width = max - min + doubt;
-        // An infinite edge makes one side infinite or NaN, and the test false.
-        aside.abs() > slope.x * width.y + slope.y * width.x
+    /// A quick test, with no branch, of whether an item is near the ray's line. It passes all that are
+    /// hit within `length` after the point `from`.
+    #[inline(always)]
+    pub fn near_line(&self, from: DVec2, length: f64) -> impl Fn(&Item) -> bool {
+        // It covers the allowances of `distance_to`, and working in `f32`. If that could overflow,
+        // it is infinite.
+        let scale = self.origin.abs().max_element() + from.abs().max_element() + length;
+        let margin = (2.0 * scale) as f32 * (2.5 * f32::EPSILON) + f32::MIN_POSITIVE;
+        let twice = |it: DVec2| bytemuck::cast::<_, f32x4>([it.as_vec2(); 2]);
+        let (start, normal) = (twice(from), twice(self.direction.perp()));
+        move |item| match *item {
+            Item::Box(aabb) => {
+                let terms = (bytemuck::cast::<_, f32x4>(aabb) - start) * normal;
+                // How far each corner is to the left. An infinite edge can give NaN, on neither side.
+                let [a, b, c, d] = terms.to_array();
+                let corners = terms + f32x4::from_array([b, c, d, a]);
+                !(corners.simd_gt(margin).all() | corners.simd_lt(-margin).all())
+            }
+            Item::Disc(Circle { center, radius }) => {
+                let aside = self.direction.perp_dot(center.as_dvec2() - self.origin);
+                aside.abs() <= (f64::from(radius) + self.radius) * (1.0 + 1e-6) + f64::from(margin)
+            }
+        }
     }
 
     /// Where a ray that misses a box may have met it before rounding.
@@ -106,7 +119,7 @@ impl Cast {
             (edge.abs().min(Vec2::MAX).as_dvec2() + self.origin.abs()) * 3.0 * self.rounding
         };
         let margins = [doubt(aabb.min), doubt(aabb.max)];
-        Some(self.ray.span_in_widened(aabb, margins)?.0)
+        Some(self.ray.span_in(aabb, margins)?.0)
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use super::extent::Part;
 use super::item::reach;
 use super::searcher::{Ranked, Searcher};
-use crate::geometry::check_finite;
+use crate::geometry::{check_finite, lesser};
 use crate::{Aabb, Circle, Result, Vec2, memory};
 use glam::DVec2;
 
@@ -14,6 +14,7 @@ const FEW: usize = 32;
 
 impl Searcher<'_, '_> {
     /// Fills the empty `ranked` with the `k` nearest, in order.
+    #[inline(never)]
     pub(super) fn rank_nearest(&mut self, point: Vec2, k: usize) -> Result<()> {
         check_finite("the point", point)?;
         if k == 0 {
@@ -31,26 +32,26 @@ impl Searcher<'_, '_> {
             }
             // A lone box is met at its nearest point, however large it is.
             let mut step = if count == 1 { 0.0 } else { first_step };
-            let mut region = lens(&bounds, point, limit.min(gap + step));
+            let mut region = lens(&bounds, point, lesser(limit, gap + step));
             // From far away, the circle cuts a long slice off the part, so it must be a thin one.
             for _ in 0..if gap > step { 8 } else { 0 } {
                 if f64::from(region.size().element_product()) <= 8.0 * first_step * first_step {
                     break;
                 }
                 step /= 2.0;
-                region = lens(&bounds, point, limit.min(gap + step));
+                region = lens(&bounds, point, lesser(limit, gap + step));
             }
             loop {
                 let met = self.gather(&region)?;
                 if std::mem::take(&mut is_first) && gap == 0.0 {
                     self.learn_spacing(met, across * across);
                 }
-                limit = self.rank_candidates(point, k)?.min(limit);
+                limit = lesser(self.rank_candidates(point, k)?, limit);
                 if limit <= gap + step || count == 1 || region == bounds {
                     break;
                 }
                 step *= if met == 0 { 4.0 } else { 2.0 };
-                region = lens(&bounds, point, limit.min(gap + step));
+                region = lens(&bounds, point, lesser(limit, gap + step));
             }
         }
         // They were ranked by squares, since roots can make a tie of two that differ.

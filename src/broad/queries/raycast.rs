@@ -4,6 +4,7 @@
 use super::Searcher;
 use super::extent::Part;
 use super::item::Cast;
+use crate::geometry::lesser;
 use crate::{Aabb, Ray, Result};
 use glam::DVec2;
 
@@ -48,26 +49,26 @@ impl Searcher<'_, '_> {
         let margin_at = |distance: f64| at_origin + 4.5 * error * distance;
         let span_in = |bounds: &Aabb| {
             let farthest = (bounds.min.abs().max(bounds.max.abs()).as_dvec2()).element_sum();
-            ray.span_in_widened(
-                bounds,
-                [DVec2::splat(margin_at(
-                    farthest.min(FARTHEST) + cast.origin.abs().element_sum(),
-                )); 2],
-            )
+            let margin = margin_at(lesser(farthest, FARTHEST) + cast.origin.abs().element_sum());
+            ray.span_in(bounds, [DVec2::splat(margin); 2])
         };
 
         let (mut best, mut limit) = (None::<RayHit>, FARTHEST);
         let (first_length, even_length) = (4.0 * self.spacing(), 4.0 * self.extent.spacing);
         let (mut pieces, mut first_met) = (0.0, 0);
         for (Part { bounds, .. }, (mut start, leave)) in self.extent.nearest_first(span_in) {
+            if start > limit {
+                break;
+            }
             let mut length = first_length.max(2.0 * margin_at(start));
-            while start <= limit {
-                let end = leave.min(limit).min(start + length);
+            loop {
+                let end = lesser(lesser(leave, limit), start + length);
                 let [from, to] = [start, end].map(|it| cast.origin + cast.direction * it);
                 let margin = margin_at(end);
                 let region = Aabb::enclosing(from.min(to) - margin, from.max(to) + margin);
                 let met = self.gather(&bounds.clamp(&region))?;
-                self.sets.prefetch(&self.scratch.candidates);
+                let is_near = cast.near_line(from, end - start);
+                (self.sets).retain(&mut self.scratch.candidates, is_near);
                 for &candidate in &self.scratch.candidates {
                     let (item, index) = (self.sets.item(candidate), candidate.id);
                     if let Some(distance) = cast.distance_to(&item)
@@ -84,7 +85,7 @@ impl Searcher<'_, '_> {
                     }
                 }
                 pieces += 1.0;
-                if end >= leave.min(limit) {
+                if end >= leave || end >= limit {
                     break;
                 }
                 start = end;

@@ -2,12 +2,12 @@
 
 use super::disc_index::REMOVED;
 use super::item::{Item, reach};
-use super::{Extent, Filter, Query, Source};
+use super::{Extent, Filter, Query, Searchable, Source};
 use crate::broad::broad_phase::Contents;
 use crate::broad::layers::BoxSet;
 use crate::broad::pairs::check_work;
 use crate::broad::sink::{Output, Sink};
-use crate::geometry::check_finite;
+use crate::geometry::{check_finite, lesser};
 use crate::{Aabb, Circle, Result, memory};
 use glam::DVec2;
 
@@ -115,6 +115,19 @@ impl Sets<'_> {
         std::hint::black_box(bits.fold(0, |all, one| all | one));
     }
 
+    /// Keeps the candidates whose shape passes a test. It takes no branch on the result, so the cache
+    /// misses overlap.
+    #[inline(never)]
+    pub fn retain(&self, candidates: &mut Vec<Candidate>, test: impl Fn(&Item) -> bool) {
+        let mut kept = 0;
+        for index in 0..candidates.len() {
+            let candidate = candidates[index];
+            candidates[kept] = candidate;
+            kept += usize::from(test(&self.item(candidate)));
+        }
+        candidates.truncate(kept);
+    }
+
     #[inline]
     pub fn item(&self, candidate: Candidate) -> Item {
         let (set, member) = self.locate(candidate.place);
@@ -126,18 +139,20 @@ impl Sets<'_> {
 }
 
 impl<'a, 'f> Searcher<'a, 'f> {
-    /// Only one that `measures` can answer rays and `Nearest`.
-    #[inline]
+    /// Gets ready for about so many queries. Only one that `measures` can answer rays and `Nearest`.
+    #[inline(never)]
     pub fn new(
-        Source {
-            broad,
-            recent,
-            handles,
-        }: Source<'a>,
+        object: &'a mut dyn Searchable,
+        queries: usize,
         filter: Filter<'f>,
         is_rounded: bool,
         measures: bool,
     ) -> Result<Self> {
+        let Source {
+            broad,
+            recent,
+            handles,
+        } = object.source(queries)?;
         let Contents { moving, fixed, .. } = &broad.contents;
         let has_discs = !moving.circles.is_empty() || !handles.is_empty();
         if (measures || is_rounded && has_discs)
@@ -172,11 +187,7 @@ impl<'a, 'f> Searcher<'a, 'f> {
     #[inline(never)]
     pub fn gather(&mut self, region: &Aabb) -> Result<usize> {
         let SearchScratch {
-            output,
-            waste,
-            candidates,
-            ignored,
-            ..
+            output, candidates, ..
         } = &mut *self.scratch;
         candidates.clear();
         for sub_index in self.contents.sub_indices().iter() {
@@ -202,17 +213,36 @@ impl<'a, 'f> Searcher<'a, 'f> {
                 }
             }
         }
+        if !self.recent.is_empty() {
+            self.scan_recent(region)?;
+        }
+        check_work(self.scratch.output.work())?;
+        let met = self.scratch.candidates.len();
+        if !self.handles.is_empty() || self.filter.mask.is_some() || !self.filter.ignore.is_empty()
+        {
+            self.apply_filter();
+        }
+        Ok(met)
+    }
+
+    /// Adds the candidates that are in no structure.
+    #[inline(never)]
+    fn scan_recent(&mut self, region: &Aabb) -> Result<()> {
         for (member, aabb) in (0..).zip(self.recent) {
             if aabb.overlaps(region) {
                 let (id, place) = (self.sets.0[2].id(member), member | 2 << MEMBER_BITS);
-                memory::push(candidates, Candidate { id, place })?;
+                memory::push(&mut self.scratch.candidates, Candidate { id, place })?;
             }
         }
-        *waste += self.recent.len() as u64;
-        output.checked += self.recent.len() as u64;
-        check_work(output.work())?;
+        self.scratch.waste += self.recent.len() as u64;
+        self.scratch.output.checked += self.recent.len() as u64;
+        Ok(())
+    }
 
-        let (met, filter) = (candidates.len(), &self.filter);
+    /// Names the candidates by their handles, if any, and drops those that are removed or left out.
+    #[inline(never)]
+    fn apply_filter(&mut self) {
+        let (candidates, filter) = (&mut self.scratch.candidates, &self.filter);
         if !self.handles.is_empty() {
             candidates.retain_mut(|it| {
                 it.id = self.handles[it.id as usize];
@@ -224,48 +254,43 @@ impl<'a, 'f> Searcher<'a, 'f> {
                 let (set, member) = self.sets.locate(place);
                 filter.keeps(set.group(member).category)
                     && match filter.ignore.len() > FEW_IGNORED {
-                        true => ignored.binary_search(&id).is_err(),
+                        true => self.scratch.ignored.binary_search(&id).is_err(),
                         false => !filter.ignore.contains(&id),
                     }
             });
         }
-        Ok(met)
     }
 
     /// Sets the hits to the answer to a query.
-    pub fn answer(&mut self, query: Query) -> Result<()> {
+    pub fn answer(&mut self, query: &Query) -> Result<()> {
         self.hits.clear();
         self.scratch.ranked.clear();
-        match query {
+        let shape = match *query {
             Query::Rectangle(region) => {
                 (region.validate()).map_err(|error| error.about("the rectangle"))?;
-                return self.overlapping(Item::Box(region));
+                Item::Box(region)
             }
             Query::Point(point) => {
                 check_finite("the point", point)?;
-                return self.overlapping(Item::Box(Aabb::new(point, point)));
+                Item::Box(Aabb::new(point, point))
             }
             Query::Circle(circle) => {
                 circle.validate()?;
-                return self.overlapping(Item::Disc(circle));
+                Item::Disc(circle)
             }
-            Query::Nearest { point, k } => self.rank_nearest(point, k)?,
+            Query::Nearest { point, k } => {
+                self.rank_nearest(point, k)?;
+                return self.report_ranked();
+            }
             Query::Ray(ray) => {
                 if let Some(hit) = self.cast(ray, 0.0, &|_| true)? {
-                    memory::push(
-                        &mut self.scratch.ranked,
-                        (hit.distance.to_bits(), hit.index),
-                    )?;
+                    let entry = (hit.distance.to_bits(), hit.index);
+                    memory::push(&mut self.scratch.ranked, entry)?;
                 }
+                return self.report_ranked();
             }
-        }
-        memory::reserve(self.hits, self.scratch.ranked.len())?;
-        (self.hits).extend(self.scratch.ranked.iter().map(|&(_, id)| id));
-        Ok(())
-    }
-
-    fn overlapping(&mut self, shape: Item) -> Result<()> {
-        self.gather_overlapping(shape)?;
+        };
+        self.gather_overlapping(&shape)?;
         let candidates = &self.scratch.candidates;
         memory::reserve(self.hits, candidates.len())?;
         self.hits.extend(candidates.iter().map(|it| it.id));
@@ -275,10 +300,26 @@ impl<'a, 'f> Searcher<'a, 'f> {
         Ok(())
     }
 
+    fn report_ranked(&mut self) -> Result<()> {
+        memory::reserve(self.hits, self.scratch.ranked.len())?;
+        (self.hits).extend(self.scratch.ranked.iter().map(|&(_, id)| id));
+        Ok(())
+    }
+
     /// Sets the candidates to the boxes and discs that overlap a valid shape.
-    pub fn gather_overlapping(&mut self, shape: Item) -> Result<()> {
+    #[inline(always)]
+    pub fn gather_overlapping(&mut self, shape: &Item) -> Result<()> {
+        match shape {
+            Item::Box(rectangle) if !self.has_discs => self.gather(rectangle).map(drop),
+            _ => self.gather_round(shape),
+        }
+    }
+
+    /// The same where either side may be a disc, so that the boxes alone do not decide.
+    #[inline(never)]
+    fn gather_round(&mut self, shape: &Item) -> Result<()> {
         let (sets, rounding, has_discs) = (self.sets, self.rounding, self.has_discs);
-        let mut region = match shape {
+        let mut region = match *shape {
             Item::Box(rectangle) => rectangle,
             Item::Disc(Circle { center, radius }) => {
                 let reach = reach(radius.into(), center, rounding);
@@ -292,20 +333,16 @@ impl<'a, 'f> Searcher<'a, 'f> {
             region = Aabb::enclosing(min - doubt(min) - margin, max + doubt(max) + margin);
         }
         self.gather(&region)?;
-        let candidates = &mut self.scratch.candidates;
-        if has_discs || matches!(shape, Item::Disc(_)) {
-            sets.prefetch(candidates);
-            candidates.retain(|&it| match &shape {
-                Item::Box(rectangle) => sets.item(it).overlaps(rectangle, rounding),
-                Item::Disc(circle) => sets.item(it).overlaps_circle(circle, rounding),
-            });
-        }
+        sets.retain(&mut self.scratch.candidates, |item| match shape {
+            Item::Box(rectangle) => item.overlaps(rectangle, rounding),
+            Item::Disc(circle) => item.overlaps_circle(circle, rounding),
+        });
         Ok(())
     }
 
     /// The share of a disc's reach past its box that comes from rounding its radius.
     pub fn disc_margin(&self) -> f64 {
-        4.0 * self.rounding * f64::from(self.extent.largest_radius.min(f32::MAX))
+        4.0 * self.rounding * lesser(self.extent.largest_radius.into(), f32::MAX.into())
     }
 
     /// About how far apart the boxes are: the unit of a search that widens.
