@@ -11,6 +11,7 @@
 use super::{
     Body, BodyHandle, BodyOptions,
     limits::{MAX_BODIES, check_count},
+    vacancies::Vacancies,
 };
 use crate::{Error, Group, Result, Vec2, handles::HandleTable, memory};
 use std::f32::consts::PI;
@@ -79,12 +80,15 @@ pub(super) struct Bodies {
     pub grouped: bool,
     /// Changes whenever a solid slot comes to mean another body.
     pub layout: u64,
-    /// Changes whenever a solid body is teleported, or gets another material or group.
+    /// Changes whenever a solid body is teleported.
+    pub teleports: u64,
+    /// Changes whenever a body that has a last slot gets another material or group.
     pub edits: u64,
     /// Changes whenever a solid body gets another radius or mass.
     pub sizes: u64,
     /// Changes whenever a solid, pinned body does.
     pub pinned_revision: u64,
+    pub vacancies: Vacancies,
     pub table: HandleTable,
     /// Handles in the order added. Removed ones stay until they are the majority.
     pub added: Vec<BodyHandle>,
@@ -107,9 +111,11 @@ impl Bodies {
             sensors: 0,
             grouped: false,
             layout: 0,
+            teleports: 0,
             edits: 0,
             sizes: 0,
             pinned_revision: 0,
+            vacancies: Vacancies::default(),
             table: HandleTable::new("body"),
             added: Vec::new(),
         }
@@ -128,9 +134,9 @@ impl Bodies {
         self.materials[slot].inverse_mass == 0.0
     }
 
-    /// While this stays the same, the last tick's contacts can be used again.
+    /// Its `edits`, and a number that changes whenever a slot comes to differ from its last slot.
     pub fn revision(&self) -> [u64; 2] {
-        [self.layout, self.edits]
+        [self.edits, self.layout + self.teleports]
     }
 
     #[inline]
@@ -162,6 +168,7 @@ impl Bodies {
         each_column!(self, column => memory::reserve(column, total)?);
         let added = self.added.len() + additional;
         memory::reserve(&mut self.added, added)?;
+        self.vacancies.reserve(total)?;
         self.table.reserve(additional)
     }
 
@@ -201,7 +208,7 @@ impl Bodies {
         let options = &body.options;
         let slot = match (slot >= self.solids(), options.sensor) {
             (false, true) => self.make_sensor(slot),
-            (true, false) => self.make_solid(slot),
+            (true, false) => self.make_solid(slot, body.position),
             _ => slot,
         };
         let velocity = match options.pinned {
@@ -222,7 +229,7 @@ impl Bodies {
             return;
         }
         self.sizes += u64::from(is_resized);
-        self.edits += u64::from(is_edited);
+        self.edits += u64::from(is_edited && self.last_slots[slot] != NO_SLOT);
         self.grouped |= options.group != Group::default();
         match (slot < self.pinned, options.pinned) {
             (false, false) => return,
@@ -241,7 +248,7 @@ impl Bodies {
         self.positions[slot] = position;
         self.previous[slot] = position;
         self.last_slots[slot] = NO_SLOT;
-        self.edits += u64::from(slot < self.solids());
+        self.teleports += u64::from(slot < self.solids());
         self.pinned_revision += u64::from(slot < self.pinned);
     }
 
@@ -268,17 +275,24 @@ impl Bodies {
             self.pinned_revision += 1;
         }
         self.last_slots[slot] = NO_SLOT;
+        (self.vacancies).push(slot, self.positions[slot], self.solids());
         self.swap(slot, self.solids() - 1);
         self.sensors += 1;
         self.solids()
     }
 
-    /// Makes a sensor the last of the moving bodies, and returns its new slot.
-    fn make_solid(&mut self, slot: usize) -> usize {
+    /// Makes a sensor a moving body that will be at `position`, and returns its new slot.
+    fn make_solid(&mut self, mut slot: usize, position: Vec2) -> usize {
         let last = self.solids();
         self.sensors -= 1;
-        self.swap(last, slot);
-        last
+        let [latest, nearest] = self.vacancies.take(position).unwrap_or([NO_SLOT; 2]);
+        for next in [last, latest as usize, nearest as usize] {
+            if (self.pinned..=last).contains(&next) {
+                self.swap(slot, next);
+                slot = next;
+            }
+        }
+        slot
     }
 
     /// Makes a pinned body the first of the moving ones, and returns its new slot.

@@ -23,6 +23,7 @@ mod shape;
 mod snapshot;
 mod solver;
 mod step;
+mod vacancies;
 mod view;
 mod world;
 

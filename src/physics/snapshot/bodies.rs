@@ -37,8 +37,9 @@ impl Bodies {
             // Saved in runs.
             materials: _,
             groups: _,
-            // A cache.
+            // Caches.
             last_slots: _,
+            vacancies: _,
             // Only the page reads it.
             previous: _,
             // These follow from the rest.
@@ -49,6 +50,7 @@ impl Bodies {
             sizes: _,
             grouped: _,
             layout: _,
+            teleports: _,
             edits: _,
             pinned_revision: _,
         } = self;

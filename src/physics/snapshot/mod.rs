@@ -23,7 +23,7 @@ use super::{World, WorldOptions, colliders::Colliders};
 use crate::{Error, ErrorKind, Result};
 
 /// Names the caches that this code writes. Raise the last number when their layout or meaning changes.
-const CACHE_TAG: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+const CACHE_TAG: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 
 /// Lets a world save its scene without importing `scenes`, which implements this.
 pub(crate) trait SavesScene {
@@ -85,8 +85,9 @@ impl World {
         out.list(CACHE_TAG.as_bytes());
         out.count(collision.contacts as usize);
         out.column(&bodies.last_slots);
+        bodies.vacancies.save(&mut out);
         self.save_joint_caches(&mut out)?;
-        solver.save(&mut out, bodies);
+        solver.save(&mut out);
         sensors.save(&mut out);
         events.last_bodies.save(&mut out);
         frame::seal(out)
@@ -135,8 +136,9 @@ impl World {
         if tag == CACHE_TAG {
             world.collision.contacts = input.word().into();
             input.column(&mut world.bodies.last_slots, world.bodies.handles.len())?;
+            world.bodies.vacancies.load(input)?;
             world.load_joint_caches(input)?;
-            world.solver.load(input, &world.bodies)?;
+            world.solver.load(input)?;
             world.sensors.load(input)?;
             world.events.last_bodies.load(input)?;
             input.finish()?;

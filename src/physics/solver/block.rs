@@ -23,29 +23,23 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    pub fn reset(&mut self, bodies: &Bodies, has_batches: bool) -> Result<()> {
+    /// `batched` is the revision of the bodies for which the blocks hold the last tick's batches.
+    pub fn reset(&mut self, bodies: &Bodies, batched: Option<[u64; 2]>) -> Result<()> {
+        let held = match batched {
+            Some(revision) if revision == bodies.revision() => Held::Current,
+            Some([edits, _]) if edits == bodies.edits => Held::WithMovedBodies,
+            _ => Held::Nothing,
+        };
         let count = Layout::blocks(bodies);
         self.motions.resize(count)?;
         memory::reserve(&mut self.list, count)?;
         self.list.resize_with(count, Block::default);
         for (number, block) in self.list.iter_mut().enumerate() {
-            block.has_batches = has_batches;
+            block.held = held;
             (block.number, block.layout) = (number, Layout::whole(bodies).block(number));
             block.joints.clear();
             block.escaped.clear();
             block.paths.clear();
-        }
-        Ok(())
-    }
-
-    /// Makes the batches that the blocks held when they stored a tick's contacts, after a restore.
-    pub fn repack(&mut self, bodies: &Bodies, cache: &ContactCache) -> Result<()> {
-        self.reset(bodies, true)?;
-        for block in &mut self.list {
-            let inner = cache.block(block.number).inner();
-            block.rows.refill(inner.0, block.layout)?;
-            block.batches.reset(block.layout)?;
-            block.batches.pack(inner, &bodies.materials)?;
         }
         Ok(())
     }
@@ -69,6 +63,17 @@ impl Blocks {
     }
 }
 
+/// What a block still holds of the last tick's batches. It changes the cost of keeping them, and
+/// never whether they are kept.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Held {
+    #[default]
+    Nothing,
+    /// Some of their slots have other bodies now, or ones that were teleported.
+    WithMovedBodies,
+    Current,
+}
+
 #[derive(Default)]
 pub(super) struct Block {
     number: usize,
@@ -77,8 +82,7 @@ pub(super) struct Block {
     rows: PairRows,
     /// Its inner pairs, in batches.
     batches: ContactSet,
-    /// Whether those are still the last tick's, for the same bodies.
-    has_batches: bool,
+    held: Held,
     /// How many of its pairs lie within it, and how many cross into another block.
     pub inner: usize,
     pub crossing: usize,
@@ -163,9 +167,24 @@ impl Block {
         self.inner = lists.clone().map(|list| list.inner.len()).sum();
         self.crossing = lists.clone().map(|list| list.crossing.len()).sum();
         let (contacts, layout) = (&mut self.contacts, self.layout);
-        let last = self.has_batches.then(|| cache.block(self.number));
-        let reuse = |last| contacts.reuse(last, lists.clone(), layout, &mut self.rows);
-        if last.map_or(Ok(false), reuse)? {
+        let last = cache
+            .same_block(self.number, layout, bodies)
+            .filter(|last| {
+                self.held == Held::Current || !bodies.grouped || last.all_collide(&bodies.groups)
+            });
+        if let (Some(last), Held::Nothing) = (last, self.held) {
+            self.rows.refill(last.inner().0, layout)?;
+        }
+        if let Some(last) = last
+            && contacts.reuse(last, lists.clone(), layout, &mut self.rows)?
+        {
+            if self.held == Held::Nothing {
+                self.batches.reset(layout)?;
+                self.batches.pack(last.inner(), &bodies.materials)?;
+            }
+            if self.held != Held::Current {
+                (self.batches).refill_moved(&mut contacts.cached, cache, bodies);
+            }
             cache.load_impulses(contacts, contacts.inner_len(), &bodies.last_slots);
         } else {
             contacts.sort(lists, layout, &mut self.rows)?;

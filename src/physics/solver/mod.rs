@@ -175,7 +175,7 @@ impl Solver {
     ) -> Result<()> {
         let (bodies, tick) = (inputs.bodies, inputs.tick);
         let (blocks, cross_block) = (&mut self.blocks, &mut self.cross_block);
-        blocks.reset(bodies, self.batched.take() == Some(bodies.revision()))?;
+        blocks.reset(bodies, self.batched.take())?;
         cross_block.joints.clear();
         cross_block.late.reset(collision);
         let context = inputs.context(collision);
@@ -242,6 +242,8 @@ impl Solver {
             (last_slots.iter_mut().zip(block.layout.first..)).for_each(|(last, slot)| *last = slot);
         });
         (bodies.last_slots[..pinned].iter_mut().zip(0..)).for_each(|(last, slot)| *last = slot);
+
+        bodies.vacancies.clear();
 
         self.caches.swap(0, 1);
         let cache = &mut self.caches[0];

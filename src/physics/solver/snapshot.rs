@@ -3,20 +3,20 @@
 use super::Solver;
 use crate::{
     Result,
-    physics::{Reader, Writer, bodies::Bodies},
+    physics::{Reader, Writer},
 };
 
 impl Solver {
-    pub(in crate::physics) fn save(&self, out: &mut Writer, bodies: &Bodies) {
+    pub(in crate::physics) fn save(&self, out: &mut Writer) {
         let Self {
             caches,
             broken,
-            batched,
             pace,
             least_crossing,
             disorder,
             // Their batches are packed again from the last tick's contacts.
             blocks: _,
+            batched: _,
             // Each tick fills these anew.
             times: _,
             cross_block: _,
@@ -28,22 +28,15 @@ impl Solver {
         pace.save(out);
         out.count(least_crossing.map_or(0, |least| least + 1));
         out.count(*disorder);
-        out.flag(*batched == Some(bodies.revision()));
     }
 
     /// Fills a solver that is new.
-    pub(in crate::physics) fn load(&mut self, input: &mut Reader, bodies: &Bodies) -> Result<()> {
+    pub(in crate::physics) fn load(&mut self, input: &mut Reader) -> Result<()> {
         (self.caches.iter_mut()).try_for_each(|cache| cache.load(input))?;
         input.list(&mut self.broken)?;
         self.pace.load(input);
         self.least_crossing = (input.word() as usize).checked_sub(1);
         self.disorder = input.word() as usize;
-        input.require(self.disorder < 1 << 30)?;
-        if input.flag() {
-            input.require(self.caches[0].fits(bodies))?;
-            self.blocks.repack(bodies, &self.caches[0])?;
-            self.batched = Some(bodies.revision());
-        }
-        Ok(())
+        input.require(self.disorder < 1 << 30)
     }
 }

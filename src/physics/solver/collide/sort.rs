@@ -122,6 +122,8 @@ impl PairRows {
             new_keys,
         } = self;
         memory::reserve_ample(new_keys, pairs.len() / NEW_SHARE)?;
+        keys.clear();
+        *longest = 0;
         memory::resize_ample(keys, pairs.len() + 2 * LONGEST_ROW + 4, i32::MAX)?;
         let (mut last_owner, mut row) = (u32::MAX, 0);
         for (key, &[owner, other]) in keys[LONGEST_ROW..].iter_mut().zip(pairs) {

@@ -1,7 +1,7 @@
 //! The contacts of one block in one tick, and how each ended it.
 
 use crate::{
-    Pair, Result, Vec2,
+    Group, Pair, Result, Vec2,
     broad::{pair_rank, sort_pairs},
     memory,
     physics::solver::{
@@ -99,6 +99,17 @@ impl BlockContacts {
         }
         sort_pairs(&mut pairs[first..]);
         memory::resize_ample(&mut self.cached, pairs.len(), CachedContact::default())
+    }
+
+    /// How many bodies the block had.
+    pub fn rows(&self) -> usize {
+        self.starts.len().saturating_sub(1)
+    }
+
+    /// Whether the bodies that are now in the slots of each inner pair may collide.
+    pub fn all_collide(&self, groups: &[Group]) -> bool {
+        let collides = |&[a, b]: &Pair| groups[a as usize].collides(groups[b as usize]);
+        self.inner().0.iter().all(collides)
     }
 
     pub fn inner_len(&self) -> usize {

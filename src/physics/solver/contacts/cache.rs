@@ -66,8 +66,21 @@ impl ContactCache {
         (self.handles.get(slot as usize) == Some(&BodyHandle(handle))).then_some(slot)
     }
 
+    #[cfg(test)]
     pub fn block(&self, block: usize) -> &BlockContacts {
         &self.blocks[block]
+    }
+
+    /// The block of that number, if it had the slots of `layout`.
+    pub fn same_block(
+        &self,
+        number: usize,
+        layout: Layout,
+        bodies: &Bodies,
+    ) -> Option<&BlockContacts> {
+        let block = self.blocks.get(number)?;
+        (self.pinned as usize == bodies.pinned && block.rows() == layout.len as usize)
+            .then_some(block)
     }
 
     /// The block that held a slot, and the slot's row in it.
@@ -80,12 +93,7 @@ impl ContactCache {
     /// Gives each pair of a new list from `first` on the impulse and flags that it has here, under its bodies'
     /// `last_slots`.
     #[inline(never)]
-    pub fn load_impulses<'a>(
-        &'a self,
-        block: &mut BlockContacts,
-        first: usize,
-        last_slots: &[u32],
-    ) {
+    pub fn load_impulses(&self, block: &mut BlockContacts, first: usize, last_slots: &[u32]) {
         // In a gas there is nothing to look up.
         if !self.blocks.iter().any(|block| block.is_loaded) {
             return block.cached[first..].fill(CachedContact::default());
@@ -94,14 +102,8 @@ impl ContactCache {
             |&[owner, other]: &Pair| [last_slots[owner as usize], last_slots[other as usize]];
         let (pairs, mut next) = (&block.pairs[..], first);
         let cached = &mut block.cached[..pairs.len()];
-        while let Some([a, b]) = pairs.get(next).map(last_pair) {
-            let find =
-                |(old, row): (&'a BlockContacts, usize)| old.starting_at([a.max(b), a.min(b)], row);
-            let (old_pairs, old_cached) = self.row(a.max(b)).and_then(find).unwrap_or_default();
-            cached[next] = old_cached.first().copied().unwrap_or_default();
-            if a <= b && !old_pairs.is_empty() {
-                cached[next].impulse = -cached[next].impulse;
-            }
+        while let Some(pair) = pairs.get(next).map(last_pair) {
+            let (old_pairs, old_cached) = self.load_impulse(pair, &mut cached[next]);
             // Pairs mostly come in last tick's order, so those that follow need no search.
             let len = old_pairs.len().min(pairs.len() - next);
             let (old_pairs, old_cached) = (&old_pairs[..len], &old_cached[..len]);
@@ -113,6 +115,22 @@ impl ContactCache {
             }
             next += run;
         }
+    }
+
+    /// Sets `cached` to what a pair of last slots has here. Returns the rest of its list, from it on.
+    #[inline(never)]
+    pub fn load_impulse(
+        &self,
+        [a, b]: Pair,
+        cached: &mut CachedContact,
+    ) -> (&[Pair], &[CachedContact]) {
+        let block = self.row(a.max(b));
+        let found = block.and_then(|(old, row)| old.starting_at([a.max(b), a.min(b)], row));
+        *cached = found.map_or_else(Default::default, |(_, rest)| rest[0]);
+        if a <= b && found.is_some() {
+            cached.impulse = -cached.impulse;
+        }
+        found.unwrap_or_default()
     }
 
     /// The contacts with colliders of the body that then had this slot.
@@ -156,10 +174,5 @@ impl ContactCache {
             self.blocks[number].load(input, whole, whole.block(number))?;
         }
         input.list(&mut self.late)
-    }
-
-    /// Whether its blocks are those that these bodies would have.
-    pub fn fits(&self, bodies: &Bodies) -> bool {
-        (self.handles.len(), self.pinned as usize) == (bodies.solids(), bodies.pinned)
     }
 }

@@ -3,6 +3,7 @@
 use super::{
     batching::{BatchPairs, batch_pairs},
     block_contacts::CachedContact,
+    cache::ContactCache,
     depenetrate::{Depenetration, deep_lanes},
     solve::{Batch, Constants},
     time_of_impact,
@@ -10,10 +11,11 @@ use super::{
 use crate::{
     Pair, Result, memory,
     physics::{
-        bodies::Material,
+        bodies::{Bodies, Material},
         solver::{
             body_state::{Layout, Motions},
             context::{Context, Pass},
+            lanes::{each_lane, item},
             record::Record,
         },
     },
@@ -57,6 +59,35 @@ impl ContactSet {
         }
         self.packed = pairs.len();
         Ok(known)
+    }
+
+    /// Fills anew each batch in which a slot is not its body's last slot. `cached` is scratch space.
+    #[inline(never)]
+    pub fn refill_moved(
+        &mut self,
+        cached: &mut [CachedContact],
+        cache: &ContactCache,
+        bodies: &Bodies,
+    ) {
+        let last_slots = &bodies.last_slots[..];
+        let moved = |slots: &[u32; 4]| {
+            let [a, b, c, d] = each_lane(|lane| item(last_slots, slots[lane]) ^ slots[lane]);
+            a | b | c | d
+        };
+        for (batch, pairs) in self.batches.iter_mut().zip(&self.batch_pairs) {
+            if moved(&pairs.owners) | moved(&pairs.others) != 0 {
+                for (lane, own) in batch.cached().into_iter().enumerate().rev() {
+                    let pair = [pairs.owners[lane], pairs.others[lane]];
+                    let last = pair.map(|slot| *item(last_slots, slot));
+                    let cached = &mut cached[pairs.places[lane] as usize];
+                    *cached = own;
+                    if last != pair {
+                        cache.load_impulse(last, cached);
+                    }
+                }
+                batch.fill(pairs, cached, &bodies.materials, self.layout);
+            }
+        }
     }
 
     /// Readies the batches from `first` on for this tick.
