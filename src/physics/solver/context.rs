@@ -24,8 +24,7 @@ pub(crate) struct Tick {
     pub gravity_kick: Vec2,
     /// The most that the forces accelerate a body at rest.
     pub force_pull: f32,
-    /// Scales the last tick's impulses to this tick's substeps.
-    pub warm_start_scale: f32,
+    pub carry: Carry,
     /// The share of its velocity that a body keeps over the tick while it is held up in a pile.
     pub settling_factor: f32,
     /// Whether each body's shift is kept after every substep, which sensors need.
@@ -58,18 +57,14 @@ impl Tick {
             gravity_kick: options.gravity * substep,
             gravity: options.gravity,
             force_pull: forces.iter().map(Force::pull).sum(),
-            // Capped, or a brief impact in a very short tick would be scaled into a huge force.
-            warm_start_scale: (substep / last_substep).min(4.0),
+            carry: Carry {
+                // Capped, or a brief impact in a very short tick would be scaled into a huge force.
+                scale: f32x4::splat((substep / last_substep).min(4.0)),
+                limit: f32x4::splat(MAX_MAGNITUDE * MAX_MAGNITUDE),
+            },
             settling_factor: 1.0 / (1.0 + options.settling * seconds),
             keeps_paths: false,
         }
-    }
-
-    /// Scales impulses of the last tick for the warm start. One that has overflowed is dropped.
-    #[inline(always)]
-    pub fn carried(&self, impulses: f32x4) -> f32x4 {
-        let scaled = impulses * self.warm_start_scale;
-        scaled & scaled.abs().simd_le(f32x4::splat(MAX_MAGNITUDE))
     }
 
     /// The share of the tick that has passed at the start of a substep.
@@ -85,6 +80,22 @@ impl Tick {
     /// The seconds from the tick's start to that of a substep.
     pub fn elapsed(&self, substep: u32) -> f32 {
         substep as f32 * self.substep
+    }
+}
+
+/// Scales impulses of the last tick to this tick's substeps, for the warm start.
+#[derive(Clone, Copy)]
+pub(crate) struct Carry {
+    scale: f32x4,
+    /// An impulse with a greater square has overflowed, and is dropped.
+    limit: f32x4,
+}
+
+impl Carry {
+    #[inline(always)]
+    pub fn apply(&self, impulses: f32x4) -> f32x4 {
+        let scaled = impulses * self.scale;
+        scaled & (scaled * scaled).simd_le(self.limit)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::{
 use wide::f32x4;
 
 /// An overlap of this share of the radii is deep. A pile at rest has none.
-const DEEP: f32 = 0.1;
+pub(super) const DEEP: f32 = 0.1;
 /// The share of the excess that a tick removes. With more, six neighbours would overshoot.
 const SHARE: f32 = 0.5;
 /// The least of a push that a body takes, however heavy it is.

@@ -5,21 +5,22 @@ use super::{
     block_contacts::CachedContact,
     cache::ContactCache,
     depenetrate::{Depenetration, deep_lanes},
-    solve::{Batch, Constants},
+    solve::{Batch, Constants, TickConstants},
     time_of_impact,
 };
 use crate::{
-    Pair, Result, memory,
+    Pair, Result, Vec2, memory,
     physics::{
         bodies::{Bodies, Material},
         solver::{
             body_state::{Layout, Motions},
-            context::{Context, Pass},
+            context::{Context, Disc, Pass},
             lanes::{each_lane, item},
             record::Record,
         },
     },
 };
+use wide::f32x4;
 
 #[derive(Default)]
 pub(crate) struct ContactSet {
@@ -27,6 +28,7 @@ pub(crate) struct ContactSet {
     packed: usize,
     batches: Vec<Batch>,
     batch_pairs: Vec<BatchPairs>,
+    has_friction: bool,
     has_deep_overlaps: bool,
     depenetration: Depenetration,
     layout: Layout,
@@ -94,17 +96,23 @@ impl ContactSet {
     pub fn begin_tick(&mut self, first: usize, motions: &mut Motions, context: &Context) {
         if first == 0 {
             self.log.clear();
+            self.has_friction = false;
         }
-        let mut deep = 0;
-        for (batch, pairs) in self.batches[first..]
-            .iter_mut()
-            .zip(&self.batch_pairs[first..])
-        {
-            batch.begin_tick(pairs, context);
-            batch.warm_start(motions.impulses);
-            deep |= deep_lanes(batch);
+        let (batches, pairs) = (&mut self.batches[first..], &self.batch_pairs[first..]);
+        let (constants, mut deep, mut next) = (TickConstants::new(context.tick), 0, 0);
+        while let Some(skipped) = begin_plain(
+            &mut batches[next..],
+            &pairs[next..],
+            context.discs,
+            &constants,
+        ) {
+            let number = next + skipped;
+            batches[number].adjust(&pairs[number], context);
+            deep |= deep_lanes(&batches[number]);
+            next = number + 1;
         }
         self.has_deep_overlaps = deep != 0;
+        self.has_friction |= warm_start(batches, motions.impulses);
     }
 
     /// Starts the tick by shifting bodies out of deep overlaps.
@@ -116,18 +124,19 @@ impl ContactSet {
 
     pub fn solve(&mut self, motions: &mut Motions, context: &Context, pass: Pass) -> Result<()> {
         let constants = Constants::new(context.tick, pass.iteration);
-        let mut batches = self.batches.iter_mut();
-        loop {
-            // A call inside the hot loop would make it spill its registers, so `find` leaves it first.
-            let state = &mut *motions.motions;
-            let mut visits = (&mut batches).map(|batch| (batch.solve(state, &constants), batch));
-            let Some((impacts, batch)) = visits.find(|&(impacts, _)| impacts != 0) else {
-                return Ok(());
-            };
-            let pairs = &self.batch_pairs[self.batch_pairs.len() - batches.len() - 1];
+        let solve_resting = match self.has_friction {
+            true => Batch::solve_resting::<true>,
+            false => Batch::solve_resting::<false>,
+        };
+        let mut batches = &mut self.batches[..];
+        while let [batch, rest @ ..] = solve_resting(batches, motions.motions, &constants) {
+            let impacts = batch.solve(motions.motions, &constants);
+            let pairs = &self.batch_pairs[self.batch_pairs.len() - rest.len() - 1];
             let moment = (context, pass.substep);
             time_of_impact::resolve((batch, pairs), impacts, motions, moment, &mut self.log)?;
+            batches = rest;
         }
+        Ok(())
     }
 
     /// Writes each pair's result to its place in the list, and counts the loaded contacts of each
@@ -137,28 +146,68 @@ impl ContactSet {
         cached: &mut [CachedContact],
         loads: &mut [u32],
     ) -> Result<bool> {
-        let mut is_loaded = false;
-        for (batch, pairs) in self.batches.iter().zip(&self.batch_pairs) {
-            let lanes = batch.cached();
-            // Backwards, so that the one real lane of a single is the last to be written.
-            for lane in (0..4).rev() {
-                cached[pairs.places[lane] as usize] = lanes[lane];
-            }
-            if batch.touched & !batch.held != 0 {
-                log_new(batch, pairs, &mut self.log)?;
-            }
-            let loaded = batch.loaded();
-            if loaded.to_bitmask() != 0 {
-                is_loaded = true;
-                let [a, b] = batch.ends(loads);
-                for (lane, count) in (-loaded).to_array().into_iter().enumerate() {
-                    a[lane].set(a[lane].get() + count as u32);
-                    b[lane].set(b[lane].get() + count as u32);
+        if store(&self.batches, &self.batch_pairs, cached) {
+            for (batch, pairs) in self.batches.iter().zip(&self.batch_pairs) {
+                if batch.touched & !batch.held != 0 {
+                    log_new(batch, pairs, &mut self.log)?;
                 }
             }
         }
-        Ok(is_loaded)
+        Ok(count_loads(&self.batches, loads))
     }
+}
+
+/// Begins the tick of batches until one needs adjusting, and returns that one's number.
+#[inline(never)]
+fn begin_plain(
+    batches: &mut [Batch],
+    pairs: &[BatchPairs],
+    discs: &[Disc],
+    constants: &TickConstants,
+) -> Option<usize> {
+    (batches.iter_mut().zip(pairs))
+        .position(|(batch, pairs)| batch.begin_tick(pairs, discs, constants))
+}
+
+/// Returns whether any contact has friction.
+#[inline(never)]
+fn warm_start(batches: &[Batch], impulses: &mut [Vec2]) -> bool {
+    let mut frictions = f32x4::ZERO;
+    for batch in batches {
+        batch.warm_start(impulses);
+        frictions |= batch.friction;
+    }
+    frictions != f32x4::ZERO
+}
+
+/// Returns whether any contact may have begun to touch.
+#[inline(never)]
+fn store(batches: &[Batch], pairs: &[BatchPairs], cached: &mut [CachedContact]) -> bool {
+    let mut new = 0;
+    for (batch, pairs) in batches.iter().zip(pairs) {
+        let lanes = batch.cached();
+        // Backwards, so that the one real lane of a single is the last to be written.
+        for lane in (0..4).rev() {
+            cached[pairs.places[lane] as usize] = lanes[lane];
+        }
+        new |= batch.touched & !batch.held;
+    }
+    new != 0
+}
+
+/// Returns whether any contact bears a load.
+#[inline(never)]
+fn count_loads(batches: &[Batch], loads: &mut [u32]) -> bool {
+    let mut all = 0;
+    for batch in batches {
+        let lanes = batch.loaded().to_bitmask();
+        all |= lanes;
+        for lane in 0..4 {
+            loads[batch.a[lane] as usize] += lanes >> lane & 1;
+            loads[batch.b[lane] as usize] += lanes >> lane & 1;
+        }
+    }
+    all != 0
 }
 
 #[inline(never)]

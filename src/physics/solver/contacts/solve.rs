@@ -4,14 +4,14 @@
 //! its friction cone. Impulses are changes of relative velocity, which each body takes its share
 //! of. The same visit moves overlapping discs apart, at a capped speed and with no change of velocity.
 
-use super::{batching::BatchPairs, block_contacts::CachedContact};
+use super::{batching::BatchPairs, block_contacts::CachedContact, depenetrate::DEEP};
 use crate::{
     BodyHandle, Vec2,
     physics::{
         bodies::{Bodies, Material},
         solver::{
             body_state::{DUMMY, Layout, Motion},
-            context::{Context, Tick},
+            context::{Carry, Context, Disc, Tick},
             lanes::{columns, each_lane, item},
             restitution,
         },
@@ -65,14 +65,34 @@ pub(super) struct Batch {
     pub bounced: u8,
 }
 
+/// What `begin_tick` reads. Each is a factor.
+pub(super) struct TickConstants {
+    max_push: f32x4,
+    impact_speed: f32x4,
+    deep: f32x4,
+    carry: Carry,
+}
+
+impl TickConstants {
+    pub fn new(tick: &Tick) -> Self {
+        Self {
+            max_push: f32x4::splat(PUSH_SPEED * tick.substep),
+            impact_speed: f32x4::splat(FAST * tick.per_substep),
+            deep: f32x4::splat((1.0 - DEEP) * (1.0 - DEEP)),
+            carry: tick.carry,
+        }
+    }
+}
+
 /// What all visits of one pass share.
 pub(super) struct Constants {
     push_share: f32x4,
     per_substep: f32x4,
     slop: f32x4,
     tiny: f32x4,
-    one: f32x4,
-    is_last: bool,
+    zero: f32x4,
+    /// All bits are set in the last pass of a substep.
+    is_last: f32x4,
     /// The thresholds for a second bounce in a row, at restitutions of 1 and 0.
     repeat_thresholds: [f32; 2],
 }
@@ -85,8 +105,10 @@ impl Constants {
             per_substep: f32x4::splat(tick.per_substep),
             slop: f32x4::splat(SLOP),
             tiny: f32x4::splat(1e-36),
-            one: f32x4::ONE,
-            is_last: iteration + 1 == tick.contact_iterations,
+            zero: f32x4::ZERO,
+            is_last: cast(i32x4::splat(-i32::from(
+                iteration + 1 == tick.contact_iterations,
+            ))),
             repeat_thresholds: [1.0, 0.0].map(|it| restitution::repeat_threshold(it, tick)),
         }
     }
@@ -116,30 +138,38 @@ impl Batch {
         );
     }
 
-    /// Works out what stays the same during a tick.
-    #[inline(never)]
-    pub fn begin_tick(&mut self, pairs: &BatchPairs, context: &Context) {
-        let (discs, tick) = (context.discs, context.tick);
+    /// Works out what stays the same during a tick. Returns whether it needs `adjust` too.
+    #[inline(always)]
+    pub fn begin_tick(&mut self, pairs: &BatchPairs, discs: &[Disc], tick: &TickConstants) -> bool {
         let [ax, ay, a_radius, _] = columns(discs, pairs.owners);
         let [bx, by, b_radius, _] = columns(discs, pairs.others);
         (self.x, self.y, self.radii) = (bx - ax, by - ay, a_radius + b_radius);
-        self.max_push = a_radius.fast_min(b_radius) * (PUSH_SPEED * tick.substep);
-        self.impact_speed = self.radii * (FAST * tick.per_substep);
+        self.max_push = a_radius.fast_min(b_radius) * tick.max_push;
+        self.impact_speed = self.radii * tick.impact_speed;
+        self.impulse_x = tick.carry.apply(self.impulse_x);
+        self.impulse_y = tick.carry.apply(self.impulse_y);
+        (self.total_x, self.total_y, self.held) = (f32x4::ZERO, f32x4::ZERO, self.touching);
+        let (squared, radii) = (self.x * self.x + self.y * self.y, self.radii * self.radii);
+        (self.touched, self.touching, self.bounced) =
+            (squared.simd_lt(radii).to_bitmask() as u8, 0, 0);
+        let is_deep = squared.simd_lt(radii * tick.deep);
+        (is_deep | self.restitution.simd_gt(f32x4::ZERO)).to_bitmask() != 0 || pairs.is_single()
+    }
+
+    /// The rest of `begin_tick`, for bouncy pairs, coincident centres and empty lanes.
+    #[inline(never)]
+    pub fn adjust(&mut self, pairs: &BatchPairs, context: &Context) {
+        let distance = (self.x * self.x + self.y * self.y)
+            .sqrt()
+            .fast_max(self.radii);
+        let threshold = restitution::thresholds(
+            self.x / distance,
+            self.y / distance,
+            self.restitution,
+            context.tick,
+        );
         let is_bouncy = self.restitution.simd_gt(f32x4::ZERO);
-        if is_bouncy.any() {
-            let distance = (self.x * self.x + self.y * self.y)
-                .sqrt()
-                .fast_max(self.radii);
-            let threshold = restitution::thresholds(
-                self.x / distance,
-                self.y / distance,
-                self.restitution,
-                tick,
-            );
-            self.impact_speed = is_bouncy.select(threshold, self.impact_speed);
-        }
-        (self.impulse_x, self.impulse_y) =
-            (tick.carried(self.impulse_x), tick.carried(self.impulse_y));
+        self.impact_speed = is_bouncy.select(threshold, self.impact_speed);
         let coincident = (self.x.abs() + self.y.abs()).simd_lt(self.radii * COINCIDENT);
         if coincident.to_bitmask() != 0 {
             self.separate_centers(coincident.to_bitmask(), pairs, context.bodies);
@@ -147,8 +177,6 @@ impl Batch {
         if pairs.is_single() {
             self.keep_first_lane();
         }
-        (self.total_x, self.total_y, self.held) = (f32x4::ZERO, f32x4::ZERO, self.touching);
-        (self.touched, self.touching, self.bounced) = (self.closer_than(1.0), 0, 0);
     }
 
     /// Gives the `lanes` whose centres coincide a direction to part in.
@@ -172,6 +200,7 @@ impl Batch {
         self.radii = first.select(self.radii, -f32x4::ONE);
         self.impulse_x &= first;
         self.impulse_y &= first;
+        self.touched &= 1;
     }
 
     /// A bit for each lane whose centres begin the tick within this share of its radii.
@@ -192,9 +221,8 @@ impl Batch {
     #[inline(always)]
     pub fn cached(&self) -> [CachedContact; 4] {
         let flagged = |total: f32x4, bits: u8| {
-            let is_clear = (i32x4::splat(bits.into()) & LANE_BITS).simd_eq(i32x4::ZERO);
             // A true lane is −1.
-            cast((cast::<_, i32x4>(total) | i32x4::ONE) + is_clear)
+            cast((cast::<_, i32x4>(total) | i32x4::ONE) + clear_lanes(bits))
         };
         cast(f32x4::transpose([
             self.impulse_x,
@@ -205,13 +233,18 @@ impl Batch {
     }
 
     /// Adds the impulses to the accumulated impulses of their bodies.
-    #[inline(never)]
+    #[inline(always)]
     pub fn warm_start(&self, impulses: &mut [Vec2]) {
         if self.loaded().to_bitmask() != 0 {
             // As bytes, a vector is moved whole instead of number by number.
             let [a, b] = self.ends::<[u8; 8]>(bytemuck::cast_slice_mut(impulses));
             let (x, y) = (self.impulse_x * self.share, self.impulse_y * self.share);
-            let changes = f32x4::transpose([-x, -y, self.impulse_x - x, self.impulse_y - y]);
+            let changes = f32x4::transpose([
+                f32x4::ZERO - x,
+                f32x4::ZERO - y,
+                self.impulse_x - x,
+                self.impulse_y - y,
+            ]);
             for (lane, change) in changes.into_iter().enumerate() {
                 let both = f64x2::from_array([cast(a[lane].get()), cast(b[lane].get())]);
                 let [for_a, for_b] = cast::<_, f64x2>(cast::<_, f32x4>(both) + change).to_array();
@@ -231,56 +264,90 @@ impl Batch {
         ]
     }
 
+    /// Visits batches until one may have an impact, and returns the rest from that one on. A call
+    /// inside this loop, or a branch that joins it again, would make it spill its registers.
+    #[inline(never)]
+    pub fn solve_resting<'a, const FRICTION: bool>(
+        mut batches: &'a mut [Self],
+        motions: &mut [Motion],
+        pass: &Constants,
+    ) -> &'a mut [Self] {
+        // `black_box` makes the compiler load the constants, which is quicker than building them.
+        let pass = std::hint::black_box(pass);
+        while let [batch, ..] = batches
+            && batch.visit::<FRICTION, false>(motions, pass) == 0
+        {
+            batches = &mut batches[1..];
+        }
+        batches
+    }
+
     /// One visit to the four contacts. Returns the lanes that it left for `time_of_impact`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn solve(&mut self, motions: &mut [Motion], pass: &Constants) -> u8 {
-        // `black_box` makes the compiler load the constants, which is quicker than building them here.
-        let (zero, pass) = (f32x4::ZERO, std::hint::black_box(pass));
+        self.visit::<true, true>(motions, pass)
+    }
+
+    /// Returns the lanes with an impact. Without `IMPACTS`, it changes nothing if there are any.
+    #[inline(always)]
+    fn visit<const FRICTION: bool, const IMPACTS: bool>(
+        &mut self,
+        motions: &mut [Motion],
+        pass: &Constants,
+    ) -> u8 {
+        let zero = pass.zero;
         let [a, b] = self.ends::<f32x4>(bytemuck::cast_slice_mut(motions));
         let [x, y, vx, vy] = f32x4::transpose(each_lane(|lane| b[lane].get() - a[lane].get()));
         let (x, y) = (self.x + x, self.y + y);
         let distance = (x * x + y * y).fast_max(pass.tiny).sqrt();
-        let inverse = pass.one / distance;
-        let (nx, ny, gap) = (x * inverse, y * inverse, distance - self.radii);
+        let (nx, ny, gap) = (x / distance, y / distance, distance - self.radii);
 
         // The impulse that would stop all relative motion, cut down to what a contact can give.
         let (wanted_x, wanted_y) = (self.impulse_x - vx, self.impulse_y - vy);
         let stopping = wanted_x * nx + wanted_y * ny;
-        let normal = (stopping - gap.fast_max(zero) * pass.per_substep).fast_max(zero);
-        // Coulomb friction: the tangent impulse is at most `friction` times the normal one.
-        let max_friction = normal * self.friction;
-        let tangent = (nx * wanted_y - ny * wanted_x)
-            .fast_min(max_friction)
-            .fast_max(zero - max_friction);
-        let (mut normal_x, mut normal_y) = (nx * normal, ny * normal);
-        let mut impulse_x = normal_x - ny * tangent;
-        let mut impulse_y = normal_y + nx * tangent;
+        let mut normal = (stopping - gap.fast_max(zero) * pass.per_substep).fast_max(zero);
+        let pressed = normal.simd_gt(zero);
+
+        let (mut impacts, mut resting) = (0, zero.simd_eq(zero));
+        if stopping.simd_gt(self.impact_speed).to_bitmask() != 0 {
+            // Under a load, an approach is an impact only if it is greater than the load.
+            let load = self.impulse_x * nx + self.impulse_y * ny;
+            let speed = stopping.fast_min(stopping - load - load);
+            impacts = (pressed & speed.simd_gt(self.impact_speed)).to_bitmask() as u8;
+            if IMPACTS {
+                // A pair that closes again at once, and slowly, is being pressed and has to bear it.
+                let [least, most] = pass.repeat_thresholds;
+                let threshold = self.restitution * (least - most) + most;
+                impacts &= !(self.bounced & stopping.simd_le(threshold).to_bitmask() as u8);
+                resting = cast(clear_lanes(impacts));
+                normal = resting.select(normal, load);
+            } else if impacts != 0 {
+                return impacts;
+            }
+        }
+
         let slop = self.radii * pass.slop;
+        let touching = (pressed | gap.simd_le(slop)).to_bitmask() as u8 & !impacts;
+        (self.touched, self.touching, self.bounced) = (self.touched | touching, touching, 0);
         let mut push = ((zero - gap - slop) * pass.push_share)
             .fast_min(self.max_push)
             .fast_max(zero);
-
-        let pressed = normal.simd_gt(zero);
-        let mut touching = (pressed | gap.simd_le(slop)).to_bitmask() as u8;
-        let mut impacts = (pressed & stopping.simd_gt(self.impact_speed)).to_bitmask() as u8;
-        if impacts != 0 {
-            // Under a load, an approach is an impact only if it is greater than the load.
-            let load = self.impulse_x * nx + self.impulse_y * ny;
-            impacts &= (stopping - load - load)
-                .simd_gt(self.impact_speed)
-                .to_bitmask() as u8;
-            // A pair that closes again at once, and slowly, is being pressed and has to bear it.
-            let [least, most] = pass.repeat_thresholds;
-            let threshold = self.restitution * (least - most) + most;
-            impacts &= !(self.bounced & stopping.simd_le(threshold).to_bitmask() as u8);
-            let bits = i32x4::splat(impacts.into()) & LANE_BITS;
-            let keep: f32x4 = cast(bits.simd_eq(i32x4::ZERO));
-            impulse_x = keep.select(impulse_x, self.impulse_x);
-            impulse_y = keep.select(impulse_y, self.impulse_y);
-            normal_x = keep.select(normal_x, nx * load);
-            normal_y = keep.select(normal_y, ny * load);
-            push &= keep;
-            touching &= !impacts;
+        let (mut impulse_x, mut impulse_y) = (nx * normal, ny * normal);
+        self.total_x += impulse_x & pass.is_last;
+        self.total_y += impulse_y & pass.is_last;
+        if FRICTION {
+            // Coulomb friction: the tangent impulse is at most `friction` times the normal one.
+            let max_friction = normal * self.friction;
+            let tangent = (nx * wanted_y - ny * wanted_x)
+                .fast_min(max_friction)
+                .fast_max(zero - max_friction);
+            impulse_x -= ny * tangent;
+            impulse_y += nx * tangent;
+        }
+        if IMPACTS {
+            impulse_x = resting.select(impulse_x, self.impulse_x);
+            impulse_y = resting.select(impulse_y, self.impulse_y);
+            push &= resting;
         }
 
         let changes = f32x4::transpose([
@@ -290,12 +357,6 @@ impl Batch {
             impulse_y - self.impulse_y,
         ]);
         (self.impulse_x, self.impulse_y) = (impulse_x, impulse_y);
-        if pass.is_last {
-            self.total_x += normal_x;
-            self.total_y += normal_y;
-        }
-        (self.touching, self.bounced) = (touching, 0);
-        self.touched |= touching;
         for (lane, change) in changes.into_iter().enumerate() {
             let taken = change * self.share.as_array()[lane];
             a[lane].set(a[lane].get() - taken);
@@ -303,6 +364,12 @@ impl Batch {
         }
         impacts
     }
+}
+
+/// All bits are set in the lanes whose bit is not.
+#[inline(always)]
+fn clear_lanes(bits: u8) -> i32x4 {
+    (i32x4::splat(bits.into()) & LANE_BITS).simd_eq(i32x4::ZERO)
 }
 
 /// A pseudo-random point for a body. Bodies on one spot part as if they had been at these points.

@@ -139,7 +139,7 @@ impl Manifold {
     /// Takes the faces of the last tick, with their impulses scaled to this one.
     pub fn carry_over(&mut self, last: &Self, tick: &Tick) {
         for face in last.faces() {
-            let [impulse, _] = cast::<_, [Vec2; 2]>(tick.carried(cast([face.impulse; 2])));
+            let [impulse, _] = cast::<_, [Vec2; 2]>(tick.carry.apply(cast([face.impulse; 2])));
             let (normal, rest) = (face.normal, Face::default());
             self.push(Face {
                 normal,
