@@ -1,6 +1,7 @@
 use crate::{Error, Result, Vec2, printed::Printed};
+use bytemuck::cast;
 use glam::DVec2;
-use wide::f32x4;
+use wide::{f32x4, i32x4};
 
 /// An axis-aligned box, laid out as `minX, minY, maxX, maxY`.
 ///
@@ -100,10 +101,18 @@ impl Aabb {
 
     /// An `f32` box that is sure to hold the one between two `f64` corners.
     pub(crate) fn enclosing(min: DVec2, max: DVec2) -> Self {
-        Self::new(
-            min.as_vec2().map(f32::next_down),
-            max.as_vec2().map(f32::next_up),
-        )
+        Self::new(min.as_vec2(), max.as_vec2()).rounded_outwards()
+    }
+
+    /// This box, with each edge moved out to the next `f32`.
+    #[inline(always)]
+    pub(crate) fn rounded_outwards(&self) -> Self {
+        // With the low edges negated, all four go up. Adding 0 turns −0 into 0.
+        let signs = f32x4::from_array([-0.0, -0.0, 0.0, 0.0]);
+        let edges = (cast::<_, f32x4>(*self) ^ signs) + 0.0;
+        let bits: i32x4 = cast(edges);
+        let step = (bits >> 31 | i32x4::ONE) & bits.simd_lt(cast::<_, i32x4>(f32x4::INFINITY));
+        cast(cast::<_, f32x4>(bits + step) ^ signs)
     }
 
     #[inline]
@@ -144,9 +153,13 @@ impl Aabb {
         Err(Error::invalid(format!("{} {fault}", Printed(*self))))
     }
 
-    /// With no early exit, so that it vectorises.
+    /// With no early exit, and so no branch.
     pub(crate) fn are_valid(boxes: &[Self]) -> bool {
-        (boxes.iter()).fold(true, |valid, aabb| valid & aabb.is_valid())
+        let valid = boxes.iter().fold(!f32x4::ZERO, |valid, &aabb| {
+            let [.., x, y] = cast::<_, f32x4>(aabb).to_array();
+            valid & cast::<_, f32x4>(aabb).simd_le(f32x4::from_array([x, y, x, y]))
+        });
+        valid.all()
     }
 
     /// Refuses the first bad box, by its index.

@@ -1,5 +1,6 @@
 use super::{Aabb, check_finite};
 use crate::{Error, Result, Vec2, printed::Printed};
+use wide::f32x4;
 
 /// A disc, laid out as `x, y, radius`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -20,9 +21,11 @@ impl Circle {
     }
 
     /// The box around the disc, rounded outwards.
+    #[inline(always)]
     pub fn bounds(&self) -> Aabb {
-        let (center, radius) = (self.center.as_dvec2(), f64::from(self.radius));
-        Aabb::enclosing(center - radius, center + radius)
+        let center: f32x4 = bytemuck::cast([self.center; 2]);
+        let reach = f32x4::splat(self.radius) * f32x4::from_array([-1.0, -1.0, 1.0, 1.0]);
+        bytemuck::cast::<_, Aabb>(center + reach).rounded_outwards()
     }
 
     /// Whether the disc and a box share a point.
