@@ -181,7 +181,13 @@ impl BoxIndex {
             self.invalidated.clear();
             contents.recent.clear();
             contents.moving.bounds = None;
-            (contents.main).index((boxes, groups), None, &Crowds::default(), &broad.options)?;
+            (contents.main).index(
+                (boxes, groups),
+                &[],
+                None,
+                &Crowds::default(),
+                &broad.options,
+            )?;
             self.extra_work = 0;
         } else {
             let moved = (self.invalidated.iter().copied()).filter(|&place| place < added.end);
@@ -193,7 +199,7 @@ impl BoxIndex {
                 ..broad.options
             };
             let (only, crowds) = (Some(&self.recent[..]), &contents.main.crowds);
-            (contents.recent).index((boxes, groups), only, crowds, &options)?;
+            (contents.recent).index((boxes, groups), &[], only, crowds, &options)?;
         }
         broad.build_ms = broad.clock.now_ms() - started;
         self.edited = false;

@@ -72,9 +72,16 @@ impl Contents {
 fn index_moving(
     main: &mut Partition,
     (boxes, groups): (&[Aabb], &[Group]),
+    circles: &[Circle],
     options: &BroadPhaseOptions,
 ) -> Result<()> {
-    main.index((boxes, groups), None, &Crowds::largest(groups), options)
+    main.index(
+        (boxes, groups),
+        circles,
+        None,
+        &Crowds::largest(groups),
+        options,
+    )
 }
 
 impl BroadPhase {
@@ -148,15 +155,21 @@ impl BroadPhase {
     pub fn update_circles(&mut self, circles: &[Circle], groups: Option<&[Group]>) -> Result<()> {
         let started = self.clock.now_ms();
         BoxSet::check_count(circles.len(), groups, self.contents.fixed.boxes.len())?;
-        circles::validate_all(circles)?;
-        let mut bounds = std::mem::take(&mut self.circle_bounds);
-        bounds.clear();
-        memory::reserve(&mut bounds, circles.len())?;
-        memory::reserve(&mut self.contents.moving.circles, circles.len())?;
-        bounds.extend(circles.iter().map(Circle::bounds));
-        self.replace_moving(&bounds, groups.unwrap_or_default())?;
-        self.contents.moving.circles.extend_from_slice(circles);
-        (self.lag, self.circle_bounds) = (None, bounds);
+        let (groups, threads) = (
+            groups.unwrap_or_default(),
+            self.options.threads_for(circles.len()),
+        );
+        let (contents, bounds) = (&mut self.contents, &mut self.circle_bounds);
+        circles::check_and_bound(circles, bounds, threads)?;
+        contents.moving_is_stale = false;
+        index_moving(&mut contents.main, (bounds, groups), circles, &self.options)
+            .and_then(|()| {
+                contents
+                    .moving
+                    .assign_circles(circles, bounds, groups, threads)
+            })
+            .inspect_err(|_| self.roll_back())?;
+        self.lag = None;
         self.pair_search.restart();
         self.build_ms = self.clock.now_ms() - started;
         Ok(())
@@ -165,7 +178,12 @@ impl BroadPhase {
     fn set_moving(&mut self, boxes: &[Aabb], groups: Option<&[Group]>) -> Result<()> {
         let started = self.clock.now_ms();
         let statics = self.contents.fixed.boxes.len();
-        BoxSet::check(boxes, groups, statics, self.options.threads)?;
+        BoxSet::check(
+            boxes,
+            groups,
+            statics,
+            self.options.threads_for(boxes.len()),
+        )?;
         let groups = groups.unwrap_or_default();
         match self.lag_behind(boxes, groups)? {
             Some(changed) => self.contents.moving_is_stale |= changed,
@@ -181,8 +199,12 @@ impl BroadPhase {
     fn replace_moving(&mut self, boxes: &[Aabb], groups: &[Group]) -> Result<()> {
         let (contents, options) = (&mut self.contents, &self.options);
         contents.moving_is_stale = false;
-        index_moving(&mut contents.main, (boxes, groups), options)
-            .and_then(|()| contents.moving.assign(boxes, groups, options.threads))
+        index_moving(&mut contents.main, (boxes, groups), &[], options)
+            .and_then(|()| {
+                contents
+                    .moving
+                    .assign(boxes, groups, options.threads_for(boxes.len()))
+            })
             .inspect_err(|_| self.roll_back())
     }
 
@@ -192,7 +214,7 @@ impl BroadPhase {
     pub fn set_static(&mut self, boxes: &[Aabb], groups: Option<&[Group]>) -> Result<()> {
         let contents = &mut self.contents;
         BoxSet::check(boxes, groups, contents.moving.boxes.len(), 1)?;
-        (contents.statics.index_all(boxes, &self.options))
+        (contents.statics.index_all(boxes, &[], &self.options))
             .and_then(|()| contents.fixed.assign(boxes, groups.unwrap_or_default(), 1))
             .inspect_err(|_| self.roll_back())?;
         self.contents.moving.first_id = boxes.len() as u32;
@@ -206,12 +228,19 @@ impl BroadPhase {
     pub(super) fn build(&mut self) -> Result<()> {
         let (contents, options) = (&mut self.contents, &self.options);
         if contents.fixed_is_stale {
-            contents.statics.index_all(&contents.fixed.boxes, options)?;
+            contents
+                .statics
+                .index_all(&contents.fixed.boxes, &[], options)?;
             contents.fixed_is_stale = false;
         }
         if contents.moving_is_stale {
-            let BoxSet { boxes, groups, .. } = &contents.moving;
-            index_moving(&mut contents.main, (boxes, groups), options)?;
+            let BoxSet {
+                boxes,
+                groups,
+                circles,
+                ..
+            } = &contents.moving;
+            index_moving(&mut contents.main, (boxes, groups), circles, options)?;
             contents.moving_is_stale = false;
         }
         Ok(())

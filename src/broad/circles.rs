@@ -1,12 +1,43 @@
 //! Circles in place of boxes: their checks, and the one test that decides whether two of them pair.
 
-use crate::{Aabb, Circle, Result};
+use crate::{Aabb, Circle, Pair, Result, memory, parallel};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use wide::f32x4;
 
-/// Refuses the first bad circle, by its index.
-pub(super) fn validate_all(circles: &[Circle]) -> Result<()> {
+/// Circles that a thread checks at a time.
+const TASK: usize = 8192;
+
+/// Lists the bounds of the circles, or refuses the first bad one, by its index.
+pub(super) fn check_and_bound(
+    circles: &[Circle],
+    bounds: &mut Vec<Aabb>,
+    threads: u32,
+) -> Result<()> {
+    memory::resize(bounds, circles.len(), Aabb::NOTHING)?;
+    let has_fault = AtomicBool::new(false);
+    let tasks = circles.chunks(TASK).zip(bounds.chunks_mut(TASK));
+    parallel::for_each(threads, tasks, |(circles, bounds)| {
+        has_fault.fetch_or(!bound(circles, bounds), Relaxed);
+    });
+    if !has_fault.into_inner() {
+        return Ok(());
+    }
     circles.iter().enumerate().try_for_each(|(index, circle)| {
         (circle.validate()).map_err(|error| error.about(format_args!("circle {index}")))
     })
+}
+
+/// Writes the bounds, and returns whether all the circles are valid.
+#[inline(never)]
+fn bound(circles: &[Circle], bounds: &mut [Aabb]) -> bool {
+    let mut valid = !f32x4::ZERO;
+    for (circle, bounds) in circles.iter().zip(bounds) {
+        let center: f32x4 = bytemuck::cast([circle.center; 2]);
+        // Times 0, a centre that is not finite is NaN.
+        valid &= (center * 0.0).simd_le(f32x4::splat(circle.radius));
+        *bounds = circle.bounds();
+    }
+    valid.all()
 }
 
 /// Whether two circles share a point. Rounding never changes the answer.
@@ -20,6 +51,19 @@ pub(super) fn overlap(a: &Circle, b: &Circle) -> bool {
         return overlap_exactly(a, b);
     }
     distance <= reach * reach
+}
+
+/// Moves the pairs whose circles overlap to the front, and returns how many they are. It does not
+/// branch on the answers, so that the loads of several pairs overlap.
+#[inline(never)]
+pub(super) fn keep_overlapping(circles: &[Circle], pairs: &mut [Pair]) -> usize {
+    let mut kept = 0;
+    for index in 0..pairs.len() {
+        let [a, b] = pairs[index];
+        pairs[kept] = [a, b];
+        kept += usize::from(overlap(&circles[a as usize], &circles[b as usize]));
+    }
+    kept
 }
 
 /// Whether a circle and a box share a point, as exactly.

@@ -145,6 +145,18 @@ options! {
 }
 
 impl BroadPhaseOptions {
+    /// The threads for work that takes a few nanoseconds a box.
+    #[inline]
+    pub(super) fn threads_for(&self, boxes: usize) -> u32 {
+        /// Below this, waking another thread and moving the data to its core cost more than it saves.
+        const PARALLEL_FROM: usize = 16_384;
+        if boxes < PARALLEL_FROM {
+            1
+        } else {
+            self.threads
+        }
+    }
+
     /// Whether the option of this name has an effect, given the others.
     pub fn uses(&self, name: &str) -> bool {
         let structure = match self.algorithm {

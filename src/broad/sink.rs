@@ -13,6 +13,8 @@ pub(super) struct Output {
     len: usize,
     /// The pairs before this one have been through the filter.
     filtered: usize,
+    /// How many of the rest are known to be circles that overlap.
+    confirmed: usize,
     pub checked: u64,
     pub visits: u64,
     pub recorder: Option<Recorder>,
@@ -30,7 +32,7 @@ impl Output {
 
     #[inline]
     pub fn drop_pairs(&mut self) {
-        (self.len, self.filtered) = (0, 0);
+        (self.len, self.filtered, self.confirmed) = (0, 0, 0);
     }
 
     pub fn reset(&mut self) {
@@ -80,8 +82,9 @@ pub(super) fn filter_in_place(pairs: &mut [Pair], map: impl Fn(Pair) -> Option<P
     kept
 }
 
-/// Moves the pairs to keep to the front, and returns how many they are.
-pub(super) type Filter<'a> = &'a dyn Fn(&mut [Pair]) -> Result<usize>;
+/// Moves the pairs to keep to the front, and returns how many they are. It is told whether all are
+/// confirmed.
+pub(super) type Filter<'a> = &'a dyn Fn(&mut [Pair], bool) -> Result<usize>;
 
 /// A structure's view of the output. Ids here are the structure's own box numbers.
 ///
@@ -162,6 +165,14 @@ impl<'a> Sink<'a> {
         }
     }
 
+    /// Tells the inspector that the box `id` was compared with a run of columns.
+    #[inline(always)]
+    pub fn show_run(&mut self, id: u32, columns: &Columns, run: Range<usize>) {
+        if let Some(recorder) = &mut self.output.recorder {
+            recorder.record_run(id, columns, run);
+        }
+    }
+
     /// Counts a visit, and shows its cell.
     #[inline(always)]
     pub fn visit_cell(&mut self, id: u32, bounds: impl FnOnce() -> Aabb) {
@@ -169,7 +180,7 @@ impl<'a> Sink<'a> {
         self.show_cell(id, bounds);
     }
 
-    /// Whether the inspector listens. A loop that writes to `room` itself must then use `check_run`.
+    /// Whether the inspector listens. A loop that writes to `room` itself must then tell it.
     #[inline(always)]
     pub fn is_recording(&self) -> bool {
         self.output.recorder.is_some()
@@ -189,6 +200,13 @@ impl<'a> Sink<'a> {
         self.output.len += count;
     }
 
+    /// Like `commit`, for pairs whose circles are known to overlap, and not only their boxes.
+    #[inline(always)]
+    pub fn commit_confirmed(&mut self, count: usize) {
+        self.commit(count);
+        self.output.confirmed += count;
+    }
+
     #[cold]
     fn make_room(&mut self, count: usize) -> Result<()> {
         self.flush()?;
@@ -200,7 +218,9 @@ impl<'a> Sink<'a> {
     pub fn flush(&mut self) -> Result<()> {
         if let Some(filter) = self.filter {
             let output = &mut *self.output;
-            output.filtered += filter(&mut output.buffer[output.filtered..output.len])?;
+            let pairs = &mut output.buffer[output.filtered..output.len];
+            let are_confirmed = std::mem::take(&mut output.confirmed) == pairs.len();
+            output.filtered += filter(pairs, are_confirmed)?;
             output.len = output.filtered;
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! What an algorithm has to do. It sees valid boxes, numbered from 0, and nothing else.
 
 use super::{BroadPhaseOptions, lab::Overlay, sink::Sink};
-use crate::{Aabb, Result, Vec2};
+use crate::{Aabb, Circle, Result, Vec2};
 use std::ops::Range;
 
 /// The most regions that `visit_each` is given.
@@ -13,6 +13,8 @@ pub(super) type Task = Range<usize>;
 /// What a structure is built from.
 pub(super) struct Input<'a> {
     pub boxes: &'a [Aabb],
+    /// None, or the circle within each box. A structure may ignore them.
+    pub circles: &'a [Circle],
     pub options: BroadPhaseOptions,
     /// Where a structure appends, in order, the boxes that are too large for it to hold.
     pub oversized: &'a mut Vec<u32>,

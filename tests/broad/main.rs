@@ -7,6 +7,7 @@ mod circles;
 mod counters;
 mod crowds;
 mod filters;
+mod grid;
 mod oracle;
 mod outliers;
 mod properties;

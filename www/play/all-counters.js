@@ -43,7 +43,10 @@ const OWN = {
   bsp: { ...TREE, ...occupancy('node', 'nodes') },
   bvh: TREE,
   auto: {
-    entries: ['Entries', 'Times a body was put in a strip: once for each that its box overlaps.'],
+    entries: [
+      'Entries',
+      'Times a body was put in a strip. Where sizes or spacing are uneven, it goes in each that its box overlaps.',
+    ],
     ...occupancy('strip', 'strips'),
   },
 };

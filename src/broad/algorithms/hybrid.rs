@@ -26,7 +26,11 @@ impl Switch for Hybrid {
         self.choices[self.chosen].update(input)
     }
 
-    fn structures(&self) -> [&dyn Structure; 2] {
-        [&*self.choices[self.chosen], &*self.choices[1 - self.chosen]]
+    fn active(&self) -> &dyn Structure {
+        &*self.choices[self.chosen]
+    }
+
+    fn bytes(&self) -> usize {
+        self.choices.iter().map(|it| it.stats().bytes).sum()
     }
 }

@@ -1,4 +1,4 @@
-//! A structure that picks one of two others on each update.
+//! A structure that picks one of several others on each update.
 
 use super::prelude::*;
 
@@ -6,12 +6,11 @@ pub(super) trait Switch: Send + Sync {
     /// As [`Structure::update`], for the structure that it picks.
     fn pick_and_update(&mut self, input: &mut Input) -> Result<()>;
 
-    /// The structure in use, then the idle one, which keeps its memory.
-    fn structures(&self) -> [&dyn Structure; 2];
+    /// The structure in use.
+    fn active(&self) -> &dyn Structure;
 
-    fn active(&self) -> &dyn Structure {
-        self.structures()[0]
-    }
+    /// The memory of all of them, since the idle ones keep theirs.
+    fn bytes(&self) -> usize;
 }
 
 impl<S: Switch> Structure for S {
@@ -40,9 +39,10 @@ impl<S: Switch> Structure for S {
     }
 
     fn stats(&self) -> StructureStats {
-        let [mut active, idle] = self.structures().map(Structure::stats);
-        active.bytes += idle.bytes;
-        active
+        StructureStats {
+            bytes: self.bytes(),
+            ..self.active().stats()
+        }
     }
 }
 

@@ -102,6 +102,18 @@ impl Columns {
         self.ids[position] & !GHOST
     }
 
+    /// The four columns of edges, and the ids. Each goes on for at least four places past the last box.
+    #[inline(always)]
+    pub fn parts(&self) -> ([&[f32]; 4], &[u32]) {
+        let [a, b, c, d] = &self.edges;
+        ([a, b, c, d], &self.ids)
+    }
+
+    pub fn parts_mut(&mut self) -> ([&mut [f32]; 4], &mut [u32]) {
+        let [a, b, c, d] = &mut self.edges;
+        ([a, b, c, d], &mut self.ids)
+    }
+
     #[inline]
     pub fn set(&mut self, position: usize, id: u32, aabb: &Aabb) {
         let edges: [f32; 4] = bytemuck::cast(*aabb);

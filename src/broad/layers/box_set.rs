@@ -1,5 +1,6 @@
 use crate::broad::{Group, MAX_BOXES, circles, queries::Extent};
 use crate::{Aabb, Circle, Error, Result, memory, parallel};
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Boxes that a thread checks or copies at a time.
@@ -63,13 +64,31 @@ impl BoxSet {
     pub fn assign(&mut self, boxes: &[Aabb], groups: &[Group], threads: u32) -> Result<()> {
         memory::reserve(&mut self.boxes, boxes.len())?;
         memory::reserve(&mut self.groups, groups.len())?;
-        self.boxes.resize(boxes.len(), Aabb::NOTHING);
-        let tasks = self.boxes.chunks_mut(TASK).zip(boxes.chunks(TASK));
-        parallel::for_each(threads, tasks, |(own, given)| own.copy_from_slice(given));
-        groups.clone_into(&mut self.groups);
+        copy(&mut self.boxes, boxes, threads);
+        copy(&mut self.groups, groups, threads);
         self.bounds = None;
         self.current.clear();
         self.circles.clear();
+        Ok(())
+    }
+
+    /// Like `assign`, for circles. Their `bounds` change places with the old boxes.
+    pub fn assign_circles(
+        &mut self,
+        circles: &[Circle],
+        bounds: &mut Vec<Aabb>,
+        groups: &[Group],
+        threads: u32,
+    ) -> Result<()> {
+        memory::reserve(&mut self.circles, circles.len())?;
+        memory::reserve(&mut self.groups, groups.len())?;
+        // The next update writes its bounds there, and so allocates nothing.
+        memory::reserve(&mut self.boxes, circles.len())?;
+        std::mem::swap(&mut self.boxes, bounds);
+        copy(&mut self.circles, circles, threads);
+        copy(&mut self.groups, groups, threads);
+        self.bounds = None;
+        self.current.clear();
         Ok(())
     }
 
@@ -117,4 +136,16 @@ impl BoxSet {
             + memory::bytes_of(&self.groups)
             + memory::bytes_of(&self.ids)
     }
+}
+
+/// Replaces the contents of a buffer that has room.
+fn copy<T: Pod + Default>(own: &mut Vec<T>, given: &[T], threads: u32) {
+    own.resize(given.len(), T::default());
+    copy_words(cast_slice_mut(own), cast_slice(given), threads);
+}
+
+#[inline(never)]
+fn copy_words(own: &mut [u32], given: &[u32], threads: u32) {
+    let tasks = own.chunks_mut(4 * TASK).zip(given.chunks(4 * TASK));
+    parallel::for_each(threads, tasks, |(own, given)| own.copy_from_slice(given));
 }

@@ -21,7 +21,7 @@ pub(super) use partition::Partition;
 
 use crate::broad::structure::{Input, Structure};
 use crate::broad::{Algorithm, BroadPhaseOptions, Group};
-use crate::{Aabb, Result, memory};
+use crate::{Aabb, Circle, Result, memory};
 
 /// In `SubIndex::members`: the structure's answers about this box no longer count.
 const TOMBSTONE: u32 = u32::MAX;
@@ -43,7 +43,7 @@ impl SubIndex {
             memory::reserve(gathered, self.members.len())?;
             gathered.clear();
             gathered.extend(self.members.iter().map(|&it| input.boxes[it as usize]));
-            input.boxes = gathered;
+            (input.boxes, input.circles) = (gathered, &[]);
         }
         // A structure that fails half way is dropped, with its memory.
         let kept = self.structure.take();
@@ -77,10 +77,15 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    /// Indexes all of `boxes`.
-    pub fn index_all(&mut self, boxes: &[Aabb], options: &BroadPhaseOptions) -> Result<()> {
+    /// Indexes all of `boxes`, which are the bounds of the `circles` if there are any.
+    pub fn index_all(
+        &mut self,
+        boxes: &[Aabb],
+        circles: &[Circle],
+        options: &BroadPhaseOptions,
+    ) -> Result<()> {
         self.clear();
-        self.index(boxes, options)
+        self.index(boxes, circles, options)
     }
 
     /// Lists a member for `index_added`, and returns its place in the layer.
@@ -93,15 +98,21 @@ impl Layer {
     /// Indexes the members that were added since `clear`.
     fn index_added(&mut self, boxes: &[Aabb], options: &BroadPhaseOptions) -> Result<()> {
         let none = self.main.members.is_empty();
-        self.index(if none { &[] } else { boxes }, options)
+        self.index(if none { &[] } else { boxes }, &[], options)
     }
 
-    fn index(&mut self, boxes: &[Aabb], options: &BroadPhaseOptions) -> Result<()> {
+    fn index(
+        &mut self,
+        boxes: &[Aabb],
+        circles: &[Circle],
+        options: &BroadPhaseOptions,
+    ) -> Result<()> {
         if boxes.is_empty() {
             return Ok(());
         }
         let input = Input {
             boxes,
+            circles,
             options: *options,
             oversized: &mut self.rejected,
         };
@@ -115,6 +126,7 @@ impl Layer {
         }
         let mut input = Input {
             boxes,
+            circles: &[],
             options: *options,
             oversized: &mut Vec::new(),
         };
@@ -221,12 +233,8 @@ impl SubIndexView<'_> {
         (member != TOMBSTONE).then_some(member)
     }
 
-    /// Whether the structure's numbers are the caller's, up to `first_id`, and all pairs count.
+    /// Whether the structure's numbers are the caller's, up to `first_id`, and it has no groups.
     pub fn is_plain(&self) -> bool {
-        let set = self.set;
-        self.members.is_empty()
-            && set.ids.is_empty()
-            && set.groups.is_empty()
-            && set.circles.is_empty()
+        self.members.is_empty() && self.set.ids.is_empty() && self.set.groups.is_empty()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Crowds, Layer};
 use crate::broad::{BroadPhaseOptions, Group, MAX_BOXES};
-use crate::{Aabb, Result, memory};
+use crate::{Aabb, Circle, Result, memory};
 
 #[derive(Default)]
 pub(in crate::broad) struct Partition {
@@ -20,6 +20,7 @@ impl Partition {
     pub fn index(
         &mut self,
         (boxes, groups): (&[Aabb], &[Group]),
+        circles: &[Circle],
         only: Option<&[u32]>,
         known: &Crowds,
         options: &BroadPhaseOptions,
@@ -39,7 +40,7 @@ impl Partition {
         let layers = &mut self.layers[..used];
         layers.iter_mut().for_each(Layer::clear);
         if used == 1 && only.is_none() {
-            layers[0].index_all(boxes, options)?;
+            layers[0].index_all(boxes, circles, options)?;
         } else {
             memory::reserve(&mut self.places, count)?;
             for member in (0..count).map(member) {

@@ -7,7 +7,7 @@ pub(super) use filter::{PairFilter, too_many_pairs};
 use super::layers::{SubIndexView, SubIndices};
 use super::sink::{Filter, Output, Sink};
 use crate::broad::structure::{Task, VISITS_AT_ONCE};
-use crate::broad::{BroadPhaseOptions, MAX_WORK, Pair};
+use crate::broad::{Algorithm, BroadPhaseOptions, MAX_WORK, Pair};
 use crate::{Aabb, Error, Result, memory, parallel};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -63,7 +63,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn run(&self, task: Task, filter: &PairFilter, output: &mut Output) -> Result<()> {
-        let filter: Filter = &|pairs| filter.apply(&self.sides, pairs);
+        let filter: Filter = &|pairs, are_confirmed| filter.apply(self, pairs, are_confirmed);
         let sink = &mut Sink::new(output, Some(&filter));
         let [queries, target] = &self.sides;
         if self.within {
@@ -152,7 +152,12 @@ impl PairSearch {
     /// Runs pending tasks until each thread has done about `ROUND_WORK`.
     fn run_round(&mut self, job: &Job, options: &BroadPhaseOptions) -> Result<()> {
         let (units, work) = (job.units(), AtomicU64::new(0));
-        let threads = parallel::available(options.threads).min(units.div_ceil(2 * TASK_UNITS));
+        // Other algorithms may have much work for few boxes.
+        let threads = match options.algorithm {
+            Algorithm::Auto => options.threads_for(job.sides[0].len),
+            _ => options.threads,
+        };
+        let threads = parallel::available(threads).min(units.div_ceil(2 * TASK_UNITS));
         let tasks = self.pending.iter_mut().enumerate().filter(|it| *it.1);
         let outputs = &mut self.outputs[..threads];
         parallel::try_for_each(outputs, tasks, |output, (task, is_pending)| {

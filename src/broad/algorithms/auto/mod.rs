@@ -13,12 +13,14 @@
 //! thickness has to fit the boxes: along it, the sort adapts to anything.
 //!
 //! It is linear. Strips lose where long boxes lie in bundles both ways; the plan detects that, and
-//! the BVH is used instead.
+//! the BVH is used instead. Boxes of like sizes that fill their bounds need neither ghosts nor a full
+//! sort, and go to the [`grid`], which is tried first.
 //!
 //! Partitioning and then sweeping each part is the scheme of Patel and DeWitt's partition-based
 //! spatial-merge join (1996), here with strips of varying thickness in place of a grid.
 
 mod bins;
+mod grid;
 mod plan;
 mod strip_map;
 mod strips;
@@ -26,28 +28,38 @@ mod strips;
 use super::bvh::Bvh;
 use super::prelude::*;
 use super::switch::Switch;
+use grid::Grid;
 use strips::Strips;
 
 #[derive(Default)]
 pub(super) struct Auto {
+    grid: Grid,
     strips: Strips,
     tree: Bvh,
 }
 
 impl Switch for Auto {
     fn pick_and_update(&mut self, input: &mut Input) -> Result<()> {
-        self.strips.update(input)?;
-        if self.strips.gave_up {
-            input.options.leaf_margin = 0.0;
-            self.tree.update(input)?;
+        self.grid.update(input)?;
+        if self.grid.gave_up {
+            self.strips.update(input)?;
+            if self.strips.gave_up {
+                input.options.leaf_margin = 0.0;
+                self.tree.update(input)?;
+            }
         }
         Ok(())
     }
 
-    fn structures(&self) -> [&dyn Structure; 2] {
-        match self.strips.gave_up {
-            true => [&self.tree, &self.strips],
-            false => [&self.strips, &self.tree],
+    fn active(&self) -> &dyn Structure {
+        match (self.grid.gave_up, self.strips.gave_up) {
+            (false, _) => &self.grid,
+            (true, false) => &self.strips,
+            (true, true) => &self.tree,
         }
+    }
+
+    fn bytes(&self) -> usize {
+        self.grid.stats().bytes + self.strips.stats().bytes + self.tree.stats().bytes
     }
 }

@@ -9,9 +9,6 @@ use crate::broad::sort::{SortKey, Sorter};
 use crate::broad::structure::VISITS_AT_ONCE;
 use crate::parallel;
 
-/// Below this many boxes, waking another thread costs more than it saves.
-const PARALLEL_FROM: usize = 8192;
-
 /// What one thread needs to sort a strip.
 #[derive(Default)]
 #[repr(align(128))]
@@ -101,10 +98,7 @@ impl Strips {
 impl Structure for Strips {
     fn update(&mut self, input: &mut Input) -> Result<()> {
         let boxes = input.boxes;
-        let threads = match boxes.len() < PARALLEL_FROM {
-            true => 1,
-            false => input.options.threads,
-        };
+        let threads = input.options.threads_for(boxes.len());
         self.reserve(boxes.len(), parallel::available(threads))?;
         self.gave_up = true;
         let Some(plan) = self.planner.plan(boxes)? else {

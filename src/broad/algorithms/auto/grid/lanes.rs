@@ -1,0 +1,120 @@
+//! Four boxes or circles at a time.
+
+use crate::{Aabb, Circle, Pair};
+use bytemuck::{cast, cast_slice};
+use wide::{f32x4, u8x16, u32x4};
+
+pub(super) const LANES: usize = 4;
+
+/// Four items, a lane for each: `minX, minY, maxX, maxY` of boxes, or `x, y, radius` of circles.
+pub(super) type Four = [f32x4; 4];
+
+/// What the grid is built from: boxes or circles.
+#[derive(Clone, Copy)]
+pub(super) struct Items<'a> {
+    numbers: &'a [f32],
+    stride: usize,
+    /// The last item, which as a circle is too near the end for a load of four numbers.
+    last: f32x4,
+}
+
+impl<'a> Items<'a> {
+    pub fn boxes(boxes: &'a [Aabb]) -> Self {
+        Self {
+            numbers: cast_slice(boxes),
+            stride: 4,
+            last: f32x4::ZERO,
+        }
+    }
+
+    pub fn circles(circles: &'a [Circle]) -> Self {
+        let Circle { center, radius } = circles.last().copied().unwrap_or_default();
+        Self {
+            numbers: cast_slice(circles),
+            stride: 3,
+            last: f32x4::from_array([center.x, center.y, radius, 0.0]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn are_circles(self) -> bool {
+        self.stride == 3
+    }
+
+    /// An index past the end gives some numbers too, so the last four need not be whole.
+    #[inline(always)]
+    pub fn get(self, index: u32) -> f32x4 {
+        // The `%` changes no index of an item, and removes a check for overflow.
+        let start = (index as usize * self.stride) % (1 << 28);
+        match self.numbers.get(start..start + 4) {
+            Some(numbers) => f32x4::from_array(numbers.as_chunks().0[0]),
+            None => self.last,
+        }
+    }
+
+    #[inline(always)]
+    pub fn gather(self, [a, b, c, d]: [u32; LANES]) -> Four {
+        f32x4::transpose([self.get(a), self.get(b), self.get(c), self.get(d)])
+    }
+}
+
+/// The edges of four items. Those of a circle are rounded to the nearest, which keeps their order.
+#[inline(always)]
+pub(super) fn edges_of(four: Four, are_circles: bool) -> Four {
+    let [x, y, radius, _] = four;
+    match are_circles {
+        true => [x - radius, y - radius, x + radius, y + radius],
+        false => four,
+    }
+}
+
+/// The four items from `first` on.
+#[inline(always)]
+pub(super) fn load([a, b, c, d]: [&[f32]; 4], first: usize) -> Four {
+    let load = |column: &[f32]| f32x4::from_array(column[first..first + LANES].as_chunks().0[0]);
+    [load(a), load(b), load(c), load(d)]
+}
+
+/// All ones in the lanes where two sets of boxes overlap.
+#[inline(always)]
+pub(super) fn overlap(a: Four, b: Four) -> f32x4 {
+    a[0].simd_le(b[2]) & b[0].simd_le(a[2]) & a[1].simd_le(b[3]) & b[1].simd_le(a[3])
+}
+
+/// For each mask, the bytes of the lanes that are set, first.
+static SET_BYTES: [[u8; 16]; 16] = {
+    let (mut table, mut entry) = ([[0; 16]; 16], 0);
+    while entry < 16 * 16 {
+        let (mask, byte) = (entry / 16, entry % 16);
+        let earlier = (mask % (1usize << (byte / 4))).count_ones() as usize;
+        table[mask][4 * earlier + byte % 4] = byte as u8;
+        entry += 1;
+    }
+    table
+};
+
+/// Moves the lanes that `mask` names to the front, with no branch.
+#[inline(always)]
+fn compress(lanes: [u32; LANES], mask: u32) -> [u32; LANES] {
+    let bytes = &SET_BYTES[mask as usize % 16];
+    // Plain x86-64 has no instruction to shuffle bytes.
+    if cfg!(all(target_arch = "x86_64", not(target_feature = "ssse3"))) {
+        return [0, 4, 8, 12].map(|byte| lanes[usize::from(bytes[byte] / 4) % LANES]);
+    }
+    cast(cast::<_, u8x16>(lanes).shuffle(u8x16::from_array(*bytes)))
+}
+
+/// Writes four values, of which the first are the lanes that `mask` names.
+#[inline(always)]
+pub(super) fn append(free: &mut [u32], lanes: [u32; LANES], mask: u32) {
+    free[..LANES].copy_from_slice(&compress(lanes, mask));
+}
+
+/// Writes four pairs, of which the first are `id` with the `others` that `mask` names.
+#[inline(always)]
+pub(super) fn append_pairs(free: &mut [Pair], id: u32x4, others: [u32; LANES], mask: u32) {
+    let others = u32x4::from_array(compress(others, mask));
+    let halves = free[..LANES].as_chunks_mut::<2>().0;
+    halves[0] = cast(id.interleave_low(others));
+    halves[1] = cast(id.interleave_high(others));
+}

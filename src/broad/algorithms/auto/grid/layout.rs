@@ -1,0 +1,226 @@
+//! Whether a grid suits the boxes, the shape of its cells, and the cell of a point.
+//!
+//! Exactness needs only that a larger coordinate never gets a lower cell, and that no box reaches
+//! three rows. The rest changes the time and never the result.
+
+use crate::broad::sample::sample_indices;
+use crate::{Aabb, Result, Vec2, memory, parallel};
+use bytemuck::cast;
+use glam::UVec2;
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+use wide::{f32x4, u32x4};
+
+/// Fewer boxes are swept faster than a grid is set up.
+const LEAST_BOXES: usize = 64;
+/// A row is this much taller than the tallest box, which outweighs the rounding of a row's number.
+const HEADROOM: f32 = 1.0 + 1.0 / 64.0;
+/// With more rows, it would not.
+const MAX_ROWS: f32 = 16_384.0;
+/// The least height of a row, in mean distances between boxes. In taller rows fewer boxes have a
+/// second run, and a query reads fewer runs.
+const ROW_SPACINGS: f32 = 1.5;
+/// Strips are faster if a typical box shares its cell with more boxes than this,
+const MAX_LOAD: f32 = 2.5;
+/// or if a point there is compared with more than this. Both grow with the boxes that really lie
+/// on the point, which no structure spares.
+const MAX_CHECKS: f32 = 22.0;
+/// Crowding is measured in blocks of this many cells.
+const BLOCK: usize = 8;
+/// Boxes that a thread measures at a time.
+const TASK: usize = 8192;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Layout {
+    pub bounds: Aabb,
+    /// Columns and rows. There are no more cells than boxes.
+    pub shape: UVec2,
+    pub cell: Vec2,
+    /// Cells for each unit of length.
+    scale: Vec2,
+    /// For `x, y, x, y`.
+    corners: Ruler,
+    /// No box is wider, or taller.
+    pub largest: Vec2,
+}
+
+impl Layout {
+    /// The grid for these boxes, unless strips would be faster.
+    pub fn fit(boxes: &[Aabb], scratch: &mut Vec<u32>, threads: u32) -> Result<Option<Self>> {
+        if boxes.len() < LEAST_BOXES {
+            return Ok(None);
+        }
+        let all = Mutex::new(Measure::NOTHING);
+        parallel::for_each(threads, boxes.chunks(TASK), |boxes| {
+            let own = Measure::of(boxes);
+            let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
+            *all = all.join(own);
+        });
+        let all = all.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let bounds = Aabb::new(
+            cast::<_, Aabb>(all.least).min,
+            cast::<_, Aabb>(all.most).max,
+        );
+        let largest = cast::<_, Aabb>(all.sizes).min * (1.0 + 2.0 * f32::EPSILON);
+
+        let (size, count) = (bounds.size(), boxes.len() as f32);
+        let spacing = size.x.sqrt() * (size.y / count).sqrt();
+        let least_height = size.y / MAX_ROWS.min(count - 1.0);
+        let height = (HEADROOM * largest.y).max(least_height.max(ROW_SPACINGS * spacing));
+        let rows = (size.y / height).min(count - 1.0) as u32 + 1;
+        let columns = boxes.len() as u32 / rows;
+        let cell = Vec2::new(size.x / columns as f32, height);
+        let mut layout = Self {
+            bounds,
+            shape: UVec2::new(columns, rows),
+            cell,
+            scale: cell.recip(),
+            corners: Ruler::default(),
+            largest,
+        };
+        layout.corners = layout.ruler([0, 1, 0, 1]);
+        let is_sound = (bounds.max + cell - bounds.min).is_finite()
+            && layout.scale.x.is_normal()
+            && layout.scale.y.is_normal();
+        Ok((is_sound && layout.suits(boxes, scratch)?).then_some(layout))
+    }
+
+    /// Estimates from a sample what a point among the boxes would be compared with. Uneven sizes and
+    /// crowding both raise that.
+    fn suits(&self, boxes: &[Aabb], scratch: &mut Vec<u32>) -> Result<bool> {
+        // So many that in an even spread about 64 couples of them share a block.
+        let samples = 4 * boxes.len().isqrt();
+        let loads = memory::scratch(scratch, boxes.len() / BLOCK + 1)?;
+        loads.fill(0);
+        let (mut couples, mut area) = (0.0, 0.0);
+        for index in sample_indices(boxes.len(), samples) {
+            let Aabb { min, max } = boxes[index];
+            let [column, row, ..] = self.cells_at(min, max);
+            let load = &mut loads[(row * self.shape.x + column) as usize / BLOCK];
+            couples += *load as f32;
+            *load += 1;
+            area += ((max - min) * self.scale).element_product();
+        }
+        let samples = samples as f32;
+        // The boxes in the cell of a typical box.
+        let load = 2.0 * couples / (samples * samples) * (boxes.len() / BLOCK) as f32;
+        let searched = (self.largest * self.scale + 1.0).element_product();
+        let hits = load * area / samples;
+        Ok(load <= MAX_LOAD + 2.0 * hits && load * searched <= MAX_CHECKS + 6.0 * hits)
+    }
+
+    pub fn cells(&self) -> usize {
+        self.shape.element_product() as usize
+    }
+
+    /// The scale of each of four lanes, along the axis that is given for it.
+    #[inline(never)]
+    pub fn ruler(&self, axes: [usize; 4]) -> Ruler {
+        let lanes = |it: Vec2| f32x4::from_array(axes.map(|axis| it[axis & 1]));
+        Ruler {
+            low: lanes(self.bounds.min + self.cell / 2.0),
+            scale: lanes(self.scale),
+            first: f32x4::splat(WHOLE),
+            last: lanes((self.shape - 1).as_vec2()) + WHOLE,
+        }
+    }
+
+    /// The column and the row of two points.
+    #[inline(always)]
+    fn cells_at(&self, a: Vec2, b: Vec2) -> [u32; 4] {
+        self.corners.slots(cast([a, b])).to_array()
+    }
+
+    /// The first column and row, and the last, whose boxes may reach a region.
+    #[inline(always)]
+    pub fn cells_reaching(&self, min: Vec2, max: Vec2) -> [u32; 4] {
+        self.cells_at(min - self.largest, max)
+    }
+
+    /// Where some cells of one row are.
+    pub fn bounds_of(&self, cells: Range<u32>) -> Aabb {
+        let first = UVec2::new(cells.start % self.shape.x, cells.start / self.shape.x);
+        let corner = |cell: UVec2| self.bounds.min + cell.as_vec2() * self.cell;
+        Aabb::new(
+            corner(first),
+            corner(first + UVec2::new(cells.len() as u32, 1)),
+        )
+    }
+
+    /// Added to a radius, it outweighs the rounding of distance² − (r₁ + r₂)² in `f32`. That is
+    /// under 6 ε w² for circles that nearly touch, where no circle is wider than w.
+    pub fn margin(&self) -> f32 {
+        8.0 * f32::EPSILON * self.largest.x
+    }
+
+    /// More than the margin and the rounding together take from that difference.
+    pub fn doubt(&self) -> f32 {
+        4.0 * self.margin() * self.largest.x
+    }
+
+    /// Whether the squares of such lengths neither overflow nor underflow.
+    pub fn can_square(&self) -> bool {
+        (1e-12..1e18).contains(&self.largest.x)
+    }
+}
+
+/// Floats from 2²³ up are 1 apart, so adding 2²³ leaves the nearest whole number in the low bits.
+const WHOLE: f32 = 8_388_608.0;
+
+/// From coordinates to columns or rows, for four lanes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ruler {
+    /// The middle of the first slot.
+    low: f32x4,
+    scale: f32x4,
+    /// The first slot and the last, plus `WHOLE`.
+    first: f32x4,
+    last: f32x4,
+}
+
+impl Ruler {
+    #[inline(always)]
+    pub fn slots(&self, values: f32x4) -> u32x4 {
+        let slots = (values - self.low) * self.scale + self.first;
+        cast(slots.fast_max(self.first).fast_min(self.last) ^ self.first)
+    }
+}
+
+/// The extremes of some boxes' edges, lane by lane, and their greatest width and height.
+#[derive(Clone, Copy)]
+struct Measure {
+    least: f32x4,
+    most: f32x4,
+    sizes: f32x4,
+}
+
+impl Measure {
+    const NOTHING: Self = Self {
+        least: f32x4::INFINITY,
+        most: f32x4::NEG_INFINITY,
+        sizes: f32x4::ZERO,
+    };
+
+    /// An infinite edge may make a size NaN, and shows in the extremes.
+    #[inline(never)]
+    fn of(boxes: &[Aabb]) -> Self {
+        boxes.iter().fold(Self::NOTHING, |all, &aabb| {
+            let edges: f32x4 = cast(aabb);
+            let [.., x, y] = edges.to_array();
+            all.join(Self {
+                least: edges,
+                most: edges,
+                sizes: f32x4::from_array([x, y, x, y]) - edges,
+            })
+        })
+    }
+
+    #[inline(always)]
+    fn join(self, other: Self) -> Self {
+        Self {
+            least: self.least.fast_min(other.least),
+            most: self.most.fast_max(other.most),
+            sizes: self.sizes.fast_max(other.sizes),
+        }
+    }
+}

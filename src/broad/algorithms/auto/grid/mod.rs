@@ -1,0 +1,151 @@
+//! A dense grid, for boxes of like sizes that fill their bounds.
+//!
+//! ```text
+//! ┬──┬──┬──┬──┬──┬──┬──┬
+//! │  │░░│░░│░░│░░│░░│  │   Each box is in the cell of its low corner, and is compared with two
+//! ┼──┼──┼──┌──────┐─┼──┼   contiguous runs: the later boxes of its row, up to its right edge,
+//! │  │  │  └░░░░░░┘░│  │   and, if it reaches the next row, those there that may reach it.
+//! ┴──┴──┴──┴──┴──┴──┴──┴
+//! ```
+//!
+//! A row is a strip that is taller than every box, so it needs no ghosts, and one counting sort
+//! orders it well enough. The counters and the overlay show the rows as strips.
+//!
+//! Given circles, it keeps and tests those in place of their boxes.
+
+mod lanes;
+mod layout;
+mod pairs;
+mod sort;
+
+use super::super::prelude::*;
+use crate::broad::containers::Columns;
+use lanes::{Items, LANES, append_pairs, edges_of, load, overlap};
+use layout::Layout;
+use sort::CellSort;
+use wide::f32x4;
+
+#[derive(Default)]
+pub(super) struct Grid {
+    layout: Layout,
+    sort: CellSort,
+    /// Where each cell begins in `columns`, row by row, and where the last ends.
+    starts: Vec<u32>,
+    columns: Columns,
+    holds_circles: bool,
+    /// Whether the last update found that a grid does not suit the boxes, and did nothing.
+    pub gave_up: bool,
+}
+
+impl Grid {
+    /// The positions of the items in some cells.
+    #[inline(always)]
+    fn run(&self, cells: Range<u32>) -> Range<usize> {
+        self.starts[cells.start as usize] as usize..self.starts[cells.end as usize] as usize
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Range<usize>> {
+        let (columns, rows) = self.layout.shape.into();
+        let rows = if self.gave_up { 0 } else { rows };
+        (0..rows).map(move |row| self.run(row * columns..(row + 1) * columns))
+    }
+}
+
+impl Structure for Grid {
+    fn update(&mut self, input: &mut Input) -> Result<()> {
+        let (boxes, threads) = (input.boxes, input.options.threads_for(input.boxes.len()));
+        self.gave_up = true;
+        let Some(layout) = Layout::fit(boxes, &mut self.starts, threads)? else {
+            return Ok(());
+        };
+        self.layout = layout;
+        self.holds_circles = !input.circles.is_empty() && layout.can_square();
+        let items = match self.holds_circles {
+            true => Items::circles(input.circles),
+            false => Items::boxes(boxes),
+        };
+        self.columns.resize(boxes.len())?;
+        (self.sort).run(items, &layout, &mut self.starts, &mut self.columns, threads)?;
+        for past in boxes.len()..boxes.len() + LANES {
+            // As a box and as a circle, it overlaps nothing.
+            self.columns
+                .set(past, 0, &Aabb::from_edges(f32::INFINITY, 0.0, 0.0, 0.0));
+        }
+        self.gave_up = false;
+        Ok(())
+    }
+
+    fn units(&self) -> usize {
+        self.columns.len()
+    }
+
+    fn pairs(&self, task: Task, sink: &mut Sink) -> Result<()> {
+        self.find_pairs(task, sink)
+    }
+
+    fn visit(&self, region: &Aabb, query_id: u32, sink: &mut Sink) -> Result<()> {
+        if !region.overlaps(&self.layout.bounds) {
+            return Ok(());
+        }
+        // A circle's box is one step wider than `edges_of` says, so the region is widened instead.
+        let Aabb { min, max } = match self.holds_circles {
+            true => region.rounded_outwards(),
+            false => *region,
+        };
+        let all = f32x4::splat;
+        let edges = [all(min.x), all(min.y), all(max.x), all(max.y)];
+        let [left, bottom, right, top] = self.layout.cells_reaching(min, max);
+        let (columns, ids) = self.columns.parts();
+        for row in bottom..top + 1 {
+            let first = row * self.layout.shape.x;
+            let cells = first + left..first + right + 1;
+            sink.visit_cell(query_id, || self.layout.bounds_of(cells.clone()));
+            let run = self.run(cells);
+            sink.show_run(query_id, &self.columns, run.clone());
+            sink.count_checks(run.len());
+            let mut first = run.start;
+            while first < run.end {
+                let four = edges_of(load(columns, first), self.holds_circles);
+                let in_run = (1 << (run.end - first).min(LANES)) - 1;
+                let hits = overlap(four, edges).to_bitmask() & in_run;
+                let others = ids[first..first + LANES].as_chunks().0[0];
+                append_pairs(
+                    sink.room(LANES)?,
+                    wide::u32x4::splat(query_id),
+                    others,
+                    hits,
+                );
+                sink.commit(hits.count_ones() as usize);
+                first += LANES;
+            }
+        }
+        Ok(())
+    }
+
+    fn stats(&self) -> StructureStats {
+        let bytes = self.sort.bytes() + memory::bytes_of(&self.starts) + self.columns.bytes();
+        StructureStats {
+            cell_size: Some(Vec2::new(f32::INFINITY, self.layout.cell.y)),
+            ..StructureStats::of_loads(self.rows().map(|row| row.len()), bytes)
+        }
+    }
+}
+
+#[cfg(feature = "lab")]
+impl Overlay for Grid {
+    fn overlay(&self, view: &Aabb, draw: &mut dyn FnMut(OverlayCell)) {
+        let columns = self.layout.shape.x;
+        for (row, run) in (0..).zip(self.rows()) {
+            let bounds = self.layout.bounds_of(row * columns..(row + 1) * columns);
+            if bounds.overlaps(view) {
+                draw(OverlayCell::flat(bounds.intersection(view), run.len()));
+            }
+        }
+    }
+
+    fn label_boxes(&self, label: &mut dyn FnMut(u32, u32)) {
+        for (row, run) in (0..).zip(self.rows()) {
+            run.for_each(|position| label(self.columns.id(position), row));
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! The pairs within a grid, a tile of items at a time.
+//!
+//! The runs of a tile are listed. Each round compares the first four items of every run, and keeps
+//! the runs that have more. A loop over each run would be mispredicted once for each.
+//!
+//! The lanes past the end of a run are not masked. They hold items that are too far away to
+//! overlap, or the first of the item's second run, which then starts after them.
+
+use super::super::super::prelude::*;
+use super::Grid;
+use super::lanes::{Four, LANES, append, append_pairs, edges_of, load, overlap};
+use crate::Pair;
+use bytemuck::cast;
+use wide::{f32x4, i32x4, u32x4};
+
+/// Items that are searched together. Their lists stay in the first-level cache.
+const TILE: usize = 256;
+const MAX_RUNS: usize = 2 * TILE;
+/// The most pairs of a round, and room for the last write.
+const ROOM: usize = LANES * MAX_RUNS + LANES;
+
+/// The methods are not inlined, or V8 would run out of registers. Each `%` and `min` changes no
+/// value, and removes a bounds check.
+struct Tile {
+    start: usize,
+    len: usize,
+    items: [f32x4; TILE],
+    ids: [u32; TILE],
+    /// For each item, where its first run ends, and where its second starts and ends: as cells, and
+    /// as positions.
+    cells: [[u32; TILE]; 3],
+    positions: [[u32; TILE]; 3],
+    /// For each run, its next position, and in the low byte, its item.
+    runs: [u32; MAX_RUNS + LANES],
+    run_lens: [u32; MAX_RUNS + LANES],
+    run_count: usize,
+}
+
+impl Grid {
+    pub(super) fn find_pairs(&self, task: Task, sink: &mut Sink) -> Result<()> {
+        let mut tile = Tile {
+            start: 0,
+            len: 0,
+            items: [f32x4::ZERO; _],
+            ids: [0; _],
+            cells: [[0; _]; _],
+            positions: [[0; _]; _],
+            runs: [0; _],
+            run_lens: [0; _],
+            run_count: 0,
+        };
+        for start in task.clone().step_by(TILE) {
+            (tile.start, tile.len) = (start, TILE.min(task.end - start));
+            tile.find_cells(self);
+            for (cells, positions) in tile.cells.iter().zip(&mut tile.positions) {
+                look_up(
+                    &self.starts,
+                    &cells[..tile.len.next_multiple_of(LANES)],
+                    positions,
+                );
+            }
+            sink.count_checks(tile.list_runs());
+            sink.count_visits(tile.run_count);
+            if sink.is_recording() {
+                tile.show(self, sink);
+            }
+            while tile.run_count > 0 {
+                let pairs = &mut sink.room(ROOM)?.as_chunks_mut().0[0];
+                match self.holds_circles {
+                    false => {
+                        let found = tile.compare_boxes(self, pairs);
+                        sink.commit(found);
+                    }
+                    true => match tile.compare_circles(self, pairs) {
+                        (found, true) => sink.commit_confirmed(found),
+                        (found, false) => sink.commit(found),
+                    },
+                }
+                tile.advance_runs();
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline(never)]
+fn look_up(starts: &[u32], cells: &[u32], positions: &mut [u32]) {
+    for (cells, positions) in
+        (cells.as_chunks::<LANES>().0.iter()).zip(positions.as_chunks_mut::<LANES>().0)
+    {
+        for lane in 0..LANES {
+            positions[lane] = starts[cells[lane] as usize];
+        }
+    }
+}
+
+#[inline(always)]
+fn lanes_of(list: &[u32], group: usize) -> i32x4 {
+    cast(list.as_chunks::<LANES>().0[group])
+}
+
+/// 0, 1, 2, 3, counted on from `first`.
+#[inline(always)]
+fn counting_from(first: usize) -> i32x4 {
+    i32x4::splat(first as i32) + i32x4::from_array([0, 1, 2, 3])
+}
+
+impl Tile {
+    /// Copies the items, and finds the cells of their runs.
+    #[inline(never)]
+    fn find_cells(&mut self, grid: &Grid) {
+        let (layout, ([a, b, c, d], ids)) = (&grid.layout, grid.columns.parts());
+        let (start, groups) = (self.start / LANES, self.len.min(TILE).div_ceil(LANES));
+        let [a, b, c, d, ids] = [a, b, c, d, bytemuck::cast_slice(ids)]
+            .map(|it: &[f32]| &it.as_chunks::<LANES>().0[start..][..groups]);
+        self.ids[..LANES * groups].copy_from_slice(bytemuck::cast_slice(ids));
+        let (along_x, along_y) = (layout.ruler([0; 4]), layout.ruler([1; 4]));
+        let (widest, holds_circles) = (f32x4::splat(layout.largest.x), grid.holds_circles);
+        let (row_len, one) = (u32x4::splat(layout.shape.x), u32x4::splat(1));
+        let margin = f32x4::splat(if grid.holds_circles {
+            layout.margin()
+        } else {
+            0.0
+        });
+        for group in 0..groups {
+            let four: Four = cast([a[group], b[group], c[group], d[group]]);
+            let [left, bottom, right, top] = edges_of(four, holds_circles);
+            let (row, top_row) = (along_y.slots(bottom), along_y.slots(top));
+            let (first, end) = (along_x.slots(left - widest), along_x.slots(right) + one);
+            let above = top_row * row_len;
+            let end_above = row.simd_eq(top_row).select(first, end);
+            let cells = [row * row_len + end, above + first, above + end_above];
+            for (list, cells) in self.cells.iter_mut().zip(cells) {
+                list.as_chunks_mut().0[group] = cells.to_array();
+            }
+            let items = f32x4::transpose([four[0], four[1], four[2] + margin, four[3]]);
+            self.items.as_chunks_mut::<LANES>().0[group] = items;
+        }
+    }
+
+    /// Lists the runs that are not empty, and returns their total length.
+    #[inline(never)]
+    fn list_runs(&mut self) -> usize {
+        let (mut count, mut total) = (0, i32x4::ZERO);
+        let (len, after) = (
+            i32x4::splat(self.len as i32),
+            i32x4::splat(self.start as i32 + 1),
+        );
+        for group in 0..self.len.min(TILE).div_ceil(LANES) {
+            let items = counting_from(LANES * group);
+            let (is_item, next) = (items.simd_lt(len), items + after);
+            let at = |list: usize| lanes_of(&self.positions[list], group);
+            let (end, start_above, end_above) = (at(0), at(1), at(2));
+            total += (end - next + end_above - start_above) & is_item;
+            let compared = next + ((end - next + 3) & i32x4::splat(!3));
+            for (start, end) in [(next, end), (start_above.max(compared), end_above)] {
+                count = self.keep(count, start << 8 | items, (end - start) & is_item);
+            }
+        }
+        self.run_count = count;
+        total.reduce_add() as usize
+    }
+
+    /// Appends those of four runs that are not empty to a list of `count`, and returns its length.
+    #[inline(always)]
+    fn keep(&mut self, count: usize, runs: i32x4, lens: i32x4) -> usize {
+        let mask = lens.simd_gt(i32x4::ZERO).to_bitmask();
+        append(&mut self.runs[count % MAX_RUNS..], cast(runs), mask);
+        append(&mut self.run_lens[count % MAX_RUNS..], cast(lens), mask);
+        count + mask.count_ones() as usize
+    }
+
+    #[inline(never)]
+    fn advance_runs(&mut self) {
+        let (before, mut count) = (self.run_count.min(MAX_RUNS), 0);
+        self.run_lens[before..][..LANES].fill(0);
+        for group in 0..before.div_ceil(LANES) {
+            let runs = lanes_of(&self.runs, group) + ((LANES as i32) << 8);
+            count = self.keep(count, runs, lanes_of(&self.run_lens, group) - LANES as i32);
+        }
+        self.run_count = count;
+    }
+
+    /// One round. `test` sets the sign bits of the lanes where an item meets four others.
+    #[inline(always)]
+    fn compare(
+        &self,
+        grid: &Grid,
+        pairs: &mut [Pair; ROOM],
+        mut test: impl FnMut(Four, Four) -> f32x4,
+    ) -> usize {
+        let ([a, b, c, d], ids) = grid.columns.parts();
+        // Equal lengths leave one bounds check for all.
+        let len = ids.len();
+        let columns = [&a[..len], &b[..len], &c[..len], &d[..len]];
+        // Unless LLVM is kept from seeing through the shuffles below, it makes them into ones that take
+        // V8 three instructions each.
+        let zero = std::hint::black_box(u32x4::ZERO);
+        let mut found = 0;
+        for &run in &self.runs[..self.run_count] {
+            let (own, first) = (run as u8 as usize, run as usize >> 8);
+            let item = (self.items[own] ^ cast::<_, f32x4>(zero)).to_array();
+            let all = |part: usize| f32x4::splat(item[part]);
+            let mask = test([all(0), all(1), all(2), all(3)], load(columns, first)).to_bitmask();
+            let others = ids[first..first + LANES].as_chunks().0[0];
+            append_pairs(
+                &mut pairs[found % (ROOM - LANES)..],
+                u32x4::splat(self.ids[own]) | zero,
+                others,
+                mask,
+            );
+            found += mask.count_ones() as usize;
+        }
+        found
+    }
+
+    #[inline(never)]
+    fn compare_boxes(&self, grid: &Grid, pairs: &mut [Pair; ROOM]) -> usize {
+        self.compare(grid, pairs, overlap)
+    }
+
+    /// Pairs the circles that are within the margin of each other. Also returns whether all of those
+    /// overlap by more than rounding could explain.
+    #[inline(never)]
+    fn compare_circles(&self, grid: &Grid, pairs: &mut [Pair; ROOM]) -> (usize, bool) {
+        let mut closest = i32x4::ZERO;
+        let found = self.compare(grid, pairs, |a, b| {
+            let (dx, dy, reach) = (a[0] - b[0], a[1] - b[1], a[2] + b[2]);
+            let excess = dx * dx + dy * dy - reach * reach;
+            // As integers, the least of some floats is the negative one that is nearest to 0.
+            closest = closest.min(cast(excess));
+            excess
+        });
+        let doubt = i32x4::splat((-grid.layout.doubt()).to_bits() as i32);
+        (found, closest.simd_gt(doubt).all())
+    }
+
+    /// Tells the inspector of the cells and the runs.
+    fn show(&self, grid: &Grid, sink: &mut Sink) {
+        for (item, position) in (self.start..self.start + self.len).enumerate() {
+            let id = grid.columns.id(position);
+            let [end, first_above, end_above] = self.cells.each_ref().map(|list| list[item]);
+            let home =
+                || grid.starts[..end as usize].partition_point(|&it| it as usize <= position) - 1;
+            sink.show_cell(id, || grid.layout.bounds_of(home() as u32..end));
+            if first_above < end_above {
+                sink.show_cell(id, || grid.layout.bounds_of(first_above..end_above));
+            }
+            let [end, start_above, end_above] =
+                self.positions.each_ref().map(|list| list[item] as usize);
+            sink.show_run(id, &grid.columns, position + 1..end);
+            sink.show_run(id, &grid.columns, start_above..end_above);
+        }
+    }
+}
