@@ -1,7 +1,7 @@
 //! Works out a contact's point, normal and impulse from its records.
 
 use crate::{
-    Result, Vec2, memory, parallel,
+    Pair, Result, Vec2, memory, parallel,
     physics::{
         Reader, Writer,
         bodies::Bodies,
@@ -13,8 +13,8 @@ use crate::{
 #[derive(Default)]
 pub(in crate::physics) struct LastBodies {
     centers: Vec<Vec2>,
-    /// The radius and the inverse mass.
-    sizes: Vec<[f32; 2]>,
+    radii: Vec<f32>,
+    inverse_masses: Vec<f32>,
     revision: Option<[u64; 2]>,
 }
 
@@ -22,7 +22,8 @@ impl LastBodies {
     /// Makes sure that `store` cannot fail.
     pub fn reserve(&mut self, bodies: &Bodies) -> Result<()> {
         memory::reserve(&mut self.centers, bodies.len())?;
-        memory::reserve(&mut self.sizes, bodies.len())
+        memory::reserve(&mut self.radii, bodies.len())?;
+        memory::reserve(&mut self.inverse_masses, bodies.len())
     }
 
     pub fn store(&mut self, bodies: &Bodies, threads: u32) {
@@ -34,21 +35,23 @@ impl LastBodies {
         );
         let revision = Some([bodies.layout, bodies.sizes]);
         if std::mem::replace(&mut self.revision, revision) != revision {
-            let sizes = bodies.radii.iter().zip(&bodies.materials);
-            self.sizes.clear();
-            (self.sizes).extend(sizes.map(|(&radius, material)| [radius, material.inverse_mass]));
-            self.sizes.truncate(bodies.solids());
+            bodies.radii[..bodies.solids()].clone_into(&mut self.radii);
+            let materials = bodies.materials[..bodies.solids()].iter();
+            self.inverse_masses.clear();
+            (self.inverse_masses).extend(materials.map(|it| it.inverse_mass));
         }
     }
 
-    pub fn save(&self, out: &mut Writer) {
-        out.list(&self.centers);
-        out.list(&self.sizes);
+    pub fn save(&self, out: &mut Writer, bodies: &Bodies) {
+        out.list_like(&self.centers, &bodies.positions);
+        out.list_like(&self.radii, &bodies.radii);
+        out.list(&self.inverse_masses);
     }
 
-    pub fn load(&mut self, input: &mut Reader) -> Result<()> {
-        input.list(&mut self.centers)?;
-        input.list(&mut self.sizes)
+    pub fn load(&mut self, input: &mut Reader, bodies: &Bodies) -> Result<()> {
+        input.list_like(&mut self.centers, &bodies.positions)?;
+        input.list_like(&mut self.radii, &bodies.radii)?;
+        input.list(&mut self.inverse_masses)
     }
 
     /// The point, normal and impulse of one contact.
@@ -66,14 +69,9 @@ impl LastBodies {
                 main = *record;
             }
         }
-        let [
-            (center, [radius, inverse_mass]),
-            (other_center, [_, other_inverse_mass]),
-        ] = main.pair.map(|slot| {
-            let slot = slot as usize;
-            let center = self.centers.get(slot).copied().unwrap_or_default();
-            (center, self.sizes.get(slot).copied().unwrap_or_default())
-        });
+        let [center, other_center] = items_at(&self.centers, main.pair);
+        let [radius, _] = items_at(&self.radii, main.pair);
+        let [inverse_mass, other_inverse_mass] = items_at(&self.inverse_masses, main.pair);
         if main.normal == Vec2::ZERO {
             main.normal = (center - other_center).normalize_or(Vec2::Y);
         }
@@ -89,4 +87,9 @@ impl LastBodies {
         };
         (main.point, normal, total.length() / inverse_mass)
     }
+}
+
+/// The second of a pair may be a collider's handle, which has no item.
+fn items_at<T: Copy + Default>(items: &[T], pair: Pair) -> [T; 2] {
+    pair.map(|slot| items.get(slot as usize).copied().unwrap_or_default())
 }

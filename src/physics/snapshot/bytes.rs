@@ -60,6 +60,14 @@ impl Writer {
         self.column(items);
     }
 
+    /// A list that takes no room if it is the start of `usual`, which the reader has.
+    pub fn list_like<T: Pod>(&mut self, items: &[T], usual: &[T]) {
+        let is_usual = starts_with(cast_slice(usual), cast_slice(items));
+        self.flag(is_usual);
+        self.count(items.len());
+        self.column(if is_usual { &[] } else { items });
+    }
+
     /// A column of words that are not in one slice. There must be `count` of them.
     pub fn words(&mut self, count: usize, words: impl Iterator<Item = u32>) {
         let start = self.bytes.len();
@@ -74,6 +82,12 @@ impl Writer {
     pub(super) fn finish(self) -> Result<Vec<u8>> {
         self.failure.map_or(Ok(self.bytes), Err)
     }
+}
+
+/// With no early exit, it is SIMD. In wasm, the slice's own method compares byte by byte.
+#[inline(never)]
+fn starts_with(all: &[u32], start: &[u32]) -> bool {
+    start.len() <= all.len() && all.iter().zip(start).fold(0, |bits, (a, b)| bits | a ^ b) == 0
 }
 
 /// Takes data off the front of some bytes. Past their end it reads zeros, and the next
@@ -163,6 +177,13 @@ impl<'a> Reader<'a> {
     pub fn list<T: Pod>(&mut self, items: &mut Vec<T>) -> Result<()> {
         let count = self.count();
         self.column(items, count)
+    }
+
+    pub fn list_like<T: Pod>(&mut self, items: &mut Vec<T>, usual: &[T]) -> Result<()> {
+        match self.flag() {
+            true => Reader::new(cast_slice(usual)).column(items, self.word() as usize),
+            false => self.list(items),
+        }
     }
 
     /// A list of bytes that is a name. One that is long or not text is empty, and so names nothing.

@@ -23,7 +23,7 @@ use super::{World, WorldOptions, colliders::Colliders};
 use crate::{Error, ErrorKind, Result};
 
 /// Names the caches that this code writes. Raise the last number when their layout or meaning changes.
-const CACHE_TAG: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
+const CACHE_TAG: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
 
 /// Lets a world save its scene without importing `scenes`, which implements this.
 pub(crate) trait SavesScene {
@@ -87,9 +87,9 @@ impl World {
         out.column(&bodies.last_slots);
         bodies.vacancies.save(&mut out);
         self.save_joint_caches(&mut out)?;
-        solver.save(&mut out);
+        solver.save(&mut out, bodies);
         sensors.save(&mut out);
-        events.last_bodies.save(&mut out);
+        events.last_bodies.save(&mut out, bodies);
         frame::seal(out)
     }
 
@@ -138,9 +138,9 @@ impl World {
             input.column(&mut world.bodies.last_slots, world.bodies.handles.len())?;
             world.bodies.vacancies.load(input)?;
             world.load_joint_caches(input)?;
-            world.solver.load(input)?;
+            world.solver.load(input, &world.bodies)?;
             world.sensors.load(input)?;
-            world.events.last_bodies.load(input)?;
+            world.events.last_bodies.load(input, &world.bodies)?;
             input.finish()?;
         }
         Ok(world)

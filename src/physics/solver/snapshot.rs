@@ -3,11 +3,11 @@
 use super::Solver;
 use crate::{
     Result,
-    physics::{Reader, Writer},
+    physics::{Reader, Writer, bodies::Bodies},
 };
 
 impl Solver {
-    pub(in crate::physics) fn save(&self, out: &mut Writer) {
+    pub(in crate::physics) fn save(&self, out: &mut Writer, bodies: &Bodies) {
         let Self {
             caches,
             broken,
@@ -23,7 +23,7 @@ impl Solver {
             islands: _,
             pinned_sweep: _,
         } = self;
-        caches.iter().for_each(|cache| cache.save(out));
+        caches.iter().for_each(|cache| cache.save(out, bodies));
         out.list(broken);
         pace.save(out);
         out.count(least_crossing.map_or(0, |least| least + 1));
@@ -31,8 +31,8 @@ impl Solver {
     }
 
     /// Fills a solver that is new.
-    pub(in crate::physics) fn load(&mut self, input: &mut Reader) -> Result<()> {
-        (self.caches.iter_mut()).try_for_each(|cache| cache.load(input))?;
+    pub(in crate::physics) fn load(&mut self, input: &mut Reader, bodies: &Bodies) -> Result<()> {
+        (self.caches.iter_mut()).try_for_each(|cache| cache.load(input, bodies))?;
         input.list(&mut self.broken)?;
         self.pace.load(input);
         self.least_crossing = (input.word() as usize).checked_sub(1);

@@ -142,7 +142,7 @@ impl ContactCache {
 
 /// Snapshots.
 impl ContactCache {
-    pub fn save(&self, out: &mut Writer) {
+    pub fn save(&self, out: &mut Writer, bodies: &Bodies) {
         let Self {
             blocks,
             late,
@@ -151,14 +151,14 @@ impl ContactCache {
             slots: _,
             revision: _,
         } = self;
-        out.list(handles);
+        out.list_like(handles, &bodies.handles);
         out.put(*pinned);
         blocks.iter().for_each(|block| block.save(out));
         out.list(late);
     }
 
-    pub fn load(&mut self, input: &mut Reader) -> Result<()> {
-        input.list(&mut self.handles)?;
+    pub fn load(&mut self, input: &mut Reader, bodies: &Bodies) -> Result<()> {
+        input.list_like(&mut self.handles, &bodies.handles)?;
         let entries = self.handles.iter().map(|it| HandleTable::slot_of(it.0));
         memory::resize(&mut self.slots, entries.clone().max().unwrap_or(0) + 1, 0)?;
         (entries.zip(0..)).for_each(|(entry, slot)| self.slots[entry] = slot);
