@@ -7,6 +7,7 @@
 
 use super::layers::Crowds;
 use super::pair_changes::{PairChanges, PairHistory};
+use super::shapes::Shapes;
 use super::{Batch, BroadPhase, BroadPhaseOptions, BroadPhaseStats, Group, Pair, Query, RayHit};
 use super::{Filter, Filtered, Searchable, Source};
 use crate::handles::HandleTable;
@@ -174,20 +175,17 @@ impl BoxIndex {
         let broad = &mut self.broad;
         let (started, contents) = (broad.clock.now_ms(), &mut broad.contents);
         broad.pair_search.restart();
-        let (boxes, groups) = (&contents.moving.boxes[..], &contents.moving.groups[..]);
+        let (boxes, groups) = (
+            Shapes::Boxes(&contents.moving.boxes),
+            &contents.moving.groups[..],
+        );
         let added = contents.main.len() as u32..boxes.len() as u32;
         self.extra_work += self.invalidated.len() + added.len();
         if self.extra_work > boxes.len() / 2 {
             self.invalidated.clear();
             contents.recent.clear();
             contents.moving.bounds = None;
-            (contents.main).index(
-                (boxes, groups),
-                &[],
-                None,
-                &Crowds::default(),
-                &broad.options,
-            )?;
+            (contents.main).index((boxes, groups), None, &Crowds::default(), &broad.options)?;
             self.extra_work = 0;
         } else {
             let moved = (self.invalidated.iter().copied()).filter(|&place| place < added.end);
@@ -199,7 +197,7 @@ impl BoxIndex {
                 ..broad.options
             };
             let (only, crowds) = (Some(&self.recent[..]), &contents.main.crowds);
-            (contents.recent).index((boxes, groups), &[], only, crowds, &options)?;
+            (contents.recent).index((boxes, groups), only, crowds, &options)?;
         }
         broad.build_ms = broad.clock.now_ms() - started;
         self.edited = false;

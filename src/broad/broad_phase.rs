@@ -1,8 +1,9 @@
 use super::layers::{BoxSet, Crowds, Layer, Partition, SubIndices};
 use super::pairs::{PairSearch, Progress};
 use super::queries::SearchScratch;
+use super::shapes::Shapes;
 use super::structure::pairs_among;
-use super::{Batch, BroadPhaseOptions, BroadPhaseStats, Group, Pair, circles, sort_pairs};
+use super::{Batch, BroadPhaseOptions, BroadPhaseStats, Group, Pair, sort_pairs};
 use crate::{Aabb, Circle, Clock, Result, memory};
 
 /// Finds the boxes that overlap each other, or a query.
@@ -33,8 +34,6 @@ pub struct BroadPhase {
     /// The answer to the last query.
     pub(super) hits: Vec<u32>,
     pub(super) neighbors: Batch,
-    /// Where the bounds of new circles wait until they are indexed.
-    circle_bounds: Vec<Aabb>,
     pub(super) build_ms: f64,
     /// Updates since the structures last saw every box; `None` if they must see the next one.
     pub(super) lag: Option<usize>,
@@ -71,17 +70,10 @@ impl Contents {
 
 fn index_moving(
     main: &mut Partition,
-    (boxes, groups): (&[Aabb], &[Group]),
-    circles: &[Circle],
+    (shapes, groups): (Shapes, &[Group]),
     options: &BroadPhaseOptions,
 ) -> Result<()> {
-    main.index(
-        (boxes, groups),
-        circles,
-        None,
-        &Crowds::largest(groups),
-        options,
-    )
+    main.index((shapes, groups), None, &Crowds::largest(groups), options)
 }
 
 impl BroadPhase {
@@ -127,7 +119,6 @@ impl BroadPhase {
     #[cold]
     fn roll_back(&mut self) {
         self.drop_structures();
-        self.circle_bounds = Vec::new();
         if !self.pair_search.is_done {
             self.pair_search.restart();
         }
@@ -142,52 +133,27 @@ impl BroadPhase {
 
     /// Replaces the moving boxes. The count may differ from call to call.
     pub fn update(&mut self, boxes: &[Aabb]) -> Result<()> {
-        self.set_moving(boxes, None)
+        self.set_moving(Shapes::Boxes(boxes), None)
     }
 
     /// Like [`update`](Self::update), with a group for each box. Groups filter pairs, not queries.
     pub fn update_grouped(&mut self, boxes: &[Aabb], groups: &[Group]) -> Result<()> {
-        self.set_moving(boxes, Some(groups))
+        self.set_moving(Shapes::Boxes(boxes), Some(groups))
     }
 
     /// Like [`update`](Self::update), with circles for the moving boxes. Pairs and queries then test
     /// the circles themselves, which are closed: two that only touch are a pair.
     pub fn update_circles(&mut self, circles: &[Circle], groups: Option<&[Group]>) -> Result<()> {
-        let started = self.clock.now_ms();
-        BoxSet::check_count(circles.len(), groups, self.contents.fixed.boxes.len())?;
-        let (groups, threads) = (
-            groups.unwrap_or_default(),
-            self.options.threads_for(circles.len()),
-        );
-        let (contents, bounds) = (&mut self.contents, &mut self.circle_bounds);
-        circles::check_and_bound(circles, bounds, threads)?;
-        contents.moving_is_stale = false;
-        index_moving(&mut contents.main, (bounds, groups), circles, &self.options)
-            .and_then(|()| {
-                contents
-                    .moving
-                    .assign_circles(circles, bounds, groups, threads)
-            })
-            .inspect_err(|_| self.roll_back())?;
-        self.lag = None;
-        self.pair_search.restart();
-        self.build_ms = self.clock.now_ms() - started;
-        Ok(())
+        self.set_moving(Shapes::Circles(circles), groups)
     }
 
-    fn set_moving(&mut self, boxes: &[Aabb], groups: Option<&[Group]>) -> Result<()> {
-        let started = self.clock.now_ms();
-        let statics = self.contents.fixed.boxes.len();
-        BoxSet::check(
-            boxes,
-            groups,
-            statics,
-            self.options.threads_for(boxes.len()),
-        )?;
+    fn set_moving(&mut self, shapes: Shapes, groups: Option<&[Group]>) -> Result<()> {
+        let (started, threads) = (self.clock.now_ms(), self.options.threads_for(shapes.len()));
+        BoxSet::check(shapes, groups, self.contents.fixed.len(), threads)?;
         let groups = groups.unwrap_or_default();
-        match self.lag_behind(boxes, groups)? {
+        match self.lag_behind(shapes, groups)? {
             Some(changed) => self.contents.moving_is_stale |= changed,
-            None => self.replace_moving(boxes, groups)?,
+            None => self.replace_moving(shapes, groups, threads)?,
         }
         self.pair_search.restart();
         self.build()?;
@@ -196,15 +162,11 @@ impl BroadPhase {
     }
 
     /// Indexes new boxes before it stores them, so that a refusal leaves the old ones.
-    fn replace_moving(&mut self, boxes: &[Aabb], groups: &[Group]) -> Result<()> {
-        let (contents, options) = (&mut self.contents, &self.options);
+    fn replace_moving(&mut self, shapes: Shapes, groups: &[Group], threads: u32) -> Result<()> {
+        let contents = &mut self.contents;
         contents.moving_is_stale = false;
-        index_moving(&mut contents.main, (boxes, groups), &[], options)
-            .and_then(|()| {
-                contents
-                    .moving
-                    .assign(boxes, groups, options.threads_for(boxes.len()))
-            })
+        index_moving(&mut contents.main, (shapes, groups), &self.options)
+            .and_then(|()| contents.moving.assign(shapes, groups, threads))
             .inspect_err(|_| self.roll_back())
     }
 
@@ -212,10 +174,10 @@ impl BroadPhase {
     ///
     /// They are numbered first: with `s` static boxes, moving box `i` has the index `s + i`.
     pub fn set_static(&mut self, boxes: &[Aabb], groups: Option<&[Group]>) -> Result<()> {
-        let contents = &mut self.contents;
-        BoxSet::check(boxes, groups, contents.moving.boxes.len(), 1)?;
-        (contents.statics.index_all(boxes, &[], &self.options))
-            .and_then(|()| contents.fixed.assign(boxes, groups.unwrap_or_default(), 1))
+        let (contents, shapes) = (&mut self.contents, Shapes::Boxes(boxes));
+        BoxSet::check(shapes, groups, contents.moving.len(), 1)?;
+        (contents.statics.index_all(shapes, &self.options))
+            .and_then(|()| contents.fixed.assign(shapes, groups.unwrap_or_default(), 1))
             .inspect_err(|_| self.roll_back())?;
         self.contents.moving.first_id = boxes.len() as u32;
         self.contents.fixed_is_stale = false;
@@ -230,17 +192,12 @@ impl BroadPhase {
         if contents.fixed_is_stale {
             contents
                 .statics
-                .index_all(&contents.fixed.boxes, &[], options)?;
+                .index_all(contents.fixed.shapes(), options)?;
             contents.fixed_is_stale = false;
         }
         if contents.moving_is_stale {
-            let BoxSet {
-                boxes,
-                groups,
-                circles,
-                ..
-            } = &contents.moving;
-            index_moving(&mut contents.main, (boxes, groups), circles, options)?;
+            let set = &contents.moving;
+            index_moving(&mut contents.main, (set.shapes(), &set.groups), options)?;
             contents.moving_is_stale = false;
         }
         Ok(())
@@ -248,7 +205,7 @@ impl BroadPhase {
 
     /// The count of boxes, static ones included.
     pub fn len(&self) -> usize {
-        self.contents.moving.boxes.len() + self.contents.fixed.boxes.len()
+        self.contents.moving.len() + self.contents.fixed.len()
     }
 
     /// Whether it holds no box.
@@ -332,7 +289,6 @@ impl BroadPhase {
         let bytes = contents.main.bytes()
             + contents.recent.bytes()
             + contents.statics.bytes()
-            + memory::bytes_of(&self.circle_bounds)
             + contents.moving.bytes()
             + contents.fixed.bytes()
             + self.pair_search.bytes()

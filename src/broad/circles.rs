@@ -1,43 +1,28 @@
 //! Circles in place of boxes: their checks, and the one test that decides whether two of them pair.
 
-use crate::{Aabb, Circle, Pair, Result, memory, parallel};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use crate::{Aabb, Circle, Pair, Result, Vec2};
+use bytemuck::cast;
 use wide::f32x4;
 
-/// Circles that a thread checks at a time.
-const TASK: usize = 8192;
-
-/// Lists the bounds of the circles, or refuses the first bad one, by its index.
-pub(super) fn check_and_bound(
-    circles: &[Circle],
-    bounds: &mut Vec<Aabb>,
-    threads: u32,
-) -> Result<()> {
-    memory::resize(bounds, circles.len(), Aabb::NOTHING)?;
-    let has_fault = AtomicBool::new(false);
-    let tasks = circles.chunks(TASK).zip(bounds.chunks_mut(TASK));
-    parallel::for_each(threads, tasks, |(circles, bounds)| {
-        has_fault.fetch_or(!bound(circles, bounds), Relaxed);
-    });
-    if !has_fault.into_inner() {
-        return Ok(());
+/// With no early exit, four circles at a time.
+#[inline(never)]
+pub(super) fn are_valid(circles: &[Circle]) -> bool {
+    let least: [f32x4; 3] = cast([Circle::new(Vec2::MIN, 0.0); 4]);
+    let most: [f32x4; 3] = cast([Circle::new(Vec2::MAX, f32::INFINITY); 4]);
+    let ((fours, rest), mut valid) = (circles.as_chunks::<4>(), !f32x4::ZERO);
+    for &four in fours {
+        for (part, numbers) in cast::<_, [f32x4; 3]>(four).into_iter().enumerate() {
+            valid &= least[part].simd_le(numbers) & numbers.simd_le(most[part]);
+        }
     }
+    valid.all() && rest.iter().all(|circle| circle.validate().is_ok())
+}
+
+/// Refuses the first bad circle, by its index.
+pub(super) fn validate_all(circles: &[Circle]) -> Result<()> {
     circles.iter().enumerate().try_for_each(|(index, circle)| {
         (circle.validate()).map_err(|error| error.about(format_args!("circle {index}")))
     })
-}
-
-/// Writes the bounds, and returns whether all the circles are valid.
-#[inline(never)]
-fn bound(circles: &[Circle], bounds: &mut [Aabb]) -> bool {
-    let mut valid = !f32x4::ZERO;
-    for (circle, bounds) in circles.iter().zip(bounds) {
-        let center: f32x4 = bytemuck::cast([circle.center; 2]);
-        // Times 0, a centre that is not finite is NaN.
-        valid &= (center * 0.0).simd_le(f32x4::splat(circle.radius));
-        *bounds = circle.bounds();
-    }
-    valid.all()
 }
 
 /// Whether two circles share a point. Rounding never changes the answer.

@@ -1,13 +1,17 @@
 //! The two cheats that show the structures old boxes: `rebuild_every` and `refresh_per_tick`.
 //! Without the `lab` feature the cheats are constant, and the compiler removes their code.
 
-use super::{BroadPhase, Group, broad_phase::Contents, sink::Output};
-use crate::{Aabb, Result, memory};
+use super::{BroadPhase, Group, broad_phase::Contents, shapes::Shapes, sink::Output};
+use crate::{Result, memory};
 
 impl BroadPhase {
     /// Stores an update under a cheat, and returns whether the structures' boxes changed.
     /// `None` leaves the update to the exact path.
-    pub(super) fn lag_behind(&mut self, boxes: &[Aabb], groups: &[Group]) -> Result<Option<bool>> {
+    pub(super) fn lag_behind(&mut self, shapes: Shapes, groups: &[Group]) -> Result<Option<bool>> {
+        let Shapes::Boxes(boxes) = shapes else {
+            self.lag = None;
+            return Ok(None);
+        };
         let (cheats, set) = (self.options.cheats(), &mut self.contents.moving);
         let every = cheats.rebuild_every as usize;
         let share = cheats.refresh_per_tick as usize;

@@ -28,6 +28,7 @@ mod pair_changes;
 mod pairs;
 mod queries;
 mod sample;
+mod shapes;
 mod sink;
 mod sort;
 mod stats;

@@ -13,8 +13,6 @@ pub(super) type Task = Range<usize>;
 /// What a structure is built from.
 pub(super) struct Input<'a> {
     pub boxes: &'a [Aabb],
-    /// None, or the circle within each box. A structure may ignore them.
-    pub circles: &'a [Circle],
     pub options: BroadPhaseOptions,
     /// Where a structure appends, in order, the boxes that are too large for it to hold.
     pub oversized: &'a mut Vec<u32>,
@@ -24,6 +22,12 @@ pub(super) struct Input<'a> {
 pub(super) trait Structure: Overlay + Send + Sync {
     /// Replaces the contents.
     fn update(&mut self, input: &mut Input) -> Result<()>;
+
+    /// Replaces the contents with circles, and returns true, if it can do without their boxes. It
+    /// then answers as if it held those, except that it may leave out pairs of circles that are apart.
+    fn take_circles(&mut self, _: &[Circle], _: &BroadPhaseOptions) -> Result<bool> {
+        Ok(false)
+    }
 
     /// Finding pairs is cut into this many units, such as one box against its neighbours. They can
     /// run in any order and on any thread, and the search can pause between them.

@@ -106,6 +106,6 @@ mod prelude {
     pub(super) use crate::broad::lab::{Overlay, OverlayCell, OverlayDetails};
     pub(super) use crate::broad::sink::Sink;
     pub(super) use crate::broad::structure::{Input, Structure, StructureStats, Task};
-    pub(super) use crate::{Aabb, Result, Vec2, memory};
+    pub(super) use crate::{Aabb, Circle, Result, Vec2, memory};
     pub(super) use std::ops::Range;
 }

@@ -6,6 +6,11 @@ pub(super) trait Switch: Send + Sync {
     /// As [`Structure::update`], for the structure that it picks.
     fn pick_and_update(&mut self, input: &mut Input) -> Result<()>;
 
+    /// As [`Structure::take_circles`].
+    fn pick_for_circles(&mut self, _: &[Circle], _: &BroadPhaseOptions) -> Result<bool> {
+        Ok(false)
+    }
+
     /// The structure in use.
     fn active(&self) -> &dyn Structure;
 
@@ -16,6 +21,10 @@ pub(super) trait Switch: Send + Sync {
 impl<S: Switch> Structure for S {
     fn update(&mut self, input: &mut Input) -> Result<()> {
         self.pick_and_update(input)
+    }
+
+    fn take_circles(&mut self, circles: &[Circle], options: &BroadPhaseOptions) -> Result<bool> {
+        self.pick_for_circles(circles, options)
     }
 
     fn units(&self) -> usize {

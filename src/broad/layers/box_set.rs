@@ -1,17 +1,12 @@
-use crate::broad::{Group, MAX_BOXES, circles, queries::Extent};
+use crate::broad::{Group, MAX_BOXES, circles, queries::Extent, shapes::Shapes};
 use crate::{Aabb, Circle, Error, Result, memory, parallel};
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-/// Boxes that a thread checks or copies at a time.
-const TASK: usize = 8192;
 
 /// Boxes as the caller gave them. A box's place in the set is its "member" number.
 #[derive(Default)]
 pub(in crate::broad) struct BoxSet {
-    /// The boxes that the structures index.
+    /// The boxes that the structures index. With circles there need be none.
     pub boxes: Vec<Aabb>,
-    /// None for boxes. Else one for each box, which is its bounds, rounded outwards.
+    /// None for boxes.
     pub circles: Vec<Circle>,
     /// One for each box, or none if all have the default.
     pub groups: Vec<Group>,
@@ -25,8 +20,14 @@ pub(in crate::broad) struct BoxSet {
 }
 
 impl BoxSet {
-    /// Refuses a count that cannot join the `others` already held, or that `groups` does not match.
-    pub fn check_count(count: usize, groups: Option<&[Group]>, others: usize) -> Result<()> {
+    /// Refuses input that is bad, or cannot join the `others` already held.
+    pub fn check(
+        shapes: Shapes,
+        groups: Option<&[Group]>,
+        others: usize,
+        threads: u32,
+    ) -> Result<()> {
+        let count = shapes.len();
         let total = count + others;
         if total > MAX_BOXES {
             return Err(Error::limit(format!(
@@ -38,58 +39,39 @@ impl BoxSet {
                 "there are {given} groups for {count} boxes; give one for each box"
             )));
         }
-        Ok(())
-    }
-
-    /// Refuses input that cannot join the `others` already held.
-    pub fn check(
-        boxes: &[Aabb],
-        groups: Option<&[Group]>,
-        others: usize,
-        threads: u32,
-    ) -> Result<()> {
-        Self::check_count(boxes.len(), groups, others)?;
-        let has_fault = AtomicBool::new(false);
-        let tasks = boxes.chunks(TASK);
-        parallel::for_each(threads, tasks, |boxes| {
-            has_fault.fetch_or(!Aabb::are_valid(boxes), Relaxed);
-        });
-        match has_fault.into_inner() {
-            true => Aabb::validate_all(boxes),
-            false => Ok(()),
-        }
+        shapes.validate(threads)
     }
 
     /// Replaces the contents, or leaves them whole if memory runs out.
-    pub fn assign(&mut self, boxes: &[Aabb], groups: &[Group], threads: u32) -> Result<()> {
+    pub fn assign(&mut self, shapes: Shapes, groups: &[Group], threads: u32) -> Result<()> {
+        let (boxes, circles): (&[_], &[_]) = match shapes {
+            Shapes::Boxes(boxes) => (boxes, &[]),
+            Shapes::Circles(circles) => (&[], circles),
+        };
         memory::reserve(&mut self.boxes, boxes.len())?;
-        memory::reserve(&mut self.groups, groups.len())?;
-        copy(&mut self.boxes, boxes, threads);
-        copy(&mut self.groups, groups, threads);
+        memory::reserve(&mut self.circles, circles.len())?;
+        memory::resize(&mut self.groups, groups.len(), Group::default())?;
+        memory::resize(&mut self.boxes, boxes.len(), Aabb::default())?;
+        memory::resize(&mut self.circles, circles.len(), Circle::default())?;
+        parallel::copy(threads, &mut self.groups, groups);
+        parallel::copy(threads, &mut self.boxes, boxes);
+        parallel::copy(threads, &mut self.circles, circles);
         self.bounds = None;
         self.current.clear();
-        self.circles.clear();
         Ok(())
     }
 
-    /// Like `assign`, for circles. Their `bounds` change places with the old boxes.
-    pub fn assign_circles(
-        &mut self,
-        circles: &[Circle],
-        bounds: &mut Vec<Aabb>,
-        groups: &[Group],
-        threads: u32,
-    ) -> Result<()> {
-        memory::reserve(&mut self.circles, circles.len())?;
-        memory::reserve(&mut self.groups, groups.len())?;
-        // The next update writes its bounds there, and so allocates nothing.
-        memory::reserve(&mut self.boxes, circles.len())?;
-        std::mem::swap(&mut self.boxes, bounds);
-        copy(&mut self.circles, circles, threads);
-        copy(&mut self.groups, groups, threads);
-        self.bounds = None;
-        self.current.clear();
-        Ok(())
+    #[inline(always)]
+    pub fn shapes(&self) -> Shapes<'_> {
+        match self.circles.is_empty() {
+            true => Shapes::Boxes(&self.boxes),
+            false => Shapes::Circles(&self.circles),
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.shapes().len()
     }
 
     /// Whether a member overlaps one of `other`, given that their boxes do.
@@ -136,16 +118,4 @@ impl BoxSet {
             + memory::bytes_of(&self.groups)
             + memory::bytes_of(&self.ids)
     }
-}
-
-/// Replaces the contents of a buffer that has room.
-fn copy<T: Pod + Default>(own: &mut Vec<T>, given: &[T], threads: u32) {
-    own.resize(given.len(), T::default());
-    copy_words(cast_slice_mut(own), cast_slice(given), threads);
-}
-
-#[inline(never)]
-fn copy_words(own: &mut [u32], given: &[u32], threads: u32) {
-    let tasks = own.chunks_mut(4 * TASK).zip(given.chunks(4 * TASK));
-    parallel::for_each(threads, tasks, |(own, given)| own.copy_from_slice(given));
 }

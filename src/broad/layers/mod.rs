@@ -19,9 +19,10 @@ pub(super) use box_set::BoxSet;
 pub(super) use crowds::Crowds;
 pub(super) use partition::Partition;
 
+use crate::broad::shapes::{Shapes, TASK};
 use crate::broad::structure::{Input, Structure};
 use crate::broad::{Algorithm, BroadPhaseOptions, Group};
-use crate::{Aabb, Circle, Result, memory};
+use crate::{Aabb, Result, memory, parallel};
 
 /// In `SubIndex::members`: the structure's answers about this box no longer count.
 const TOMBSTONE: u32 = u32::MAX;
@@ -37,21 +38,61 @@ struct SubIndex {
 }
 
 impl SubIndex {
-    /// Indexes the boxes that `members` lists, or all if it is empty.
-    fn update<'a>(&mut self, mut input: Input<'a>, gathered: &'a mut Vec<Aabb>) -> Result<()> {
-        if !self.members.is_empty() {
-            memory::reserve(gathered, self.members.len())?;
-            gathered.clear();
-            gathered.extend(self.members.iter().map(|&it| input.boxes[it as usize]));
-            (input.boxes, input.circles) = (gathered, &[]);
-        }
+    /// Indexes the shapes that `members` lists, or all if it is empty.
+    fn update(
+        &mut self,
+        shapes: Shapes,
+        options: BroadPhaseOptions,
+        oversized: &mut Vec<u32>,
+        gathered: &mut Vec<Aabb>,
+    ) -> Result<()> {
         // A structure that fails half way is dropped, with its memory.
         let kept = self.structure.take();
-        let mut structure = kept.unwrap_or_else(|| input.options.algorithm.make(&input.options));
-        structure.update(&mut input)?;
-        self.structure = Some(structure);
-        self.len = input.boxes.len();
+        let mut structure = kept.unwrap_or_else(|| options.algorithm.make(&options));
+        let takes_all = self.members.is_empty();
+        let len = if takes_all {
+            shapes.len()
+        } else {
+            self.members.len()
+        };
+        let boxes = match shapes {
+            Shapes::Boxes(boxes) if takes_all => Some(boxes),
+            Shapes::Circles(circles)
+                if takes_all && structure.take_circles(circles, &options)? =>
+            {
+                None
+            }
+            _ => Some(self.gather(
+                shapes,
+                memory::scratch(gathered, len)?,
+                options.threads_for(len),
+            )),
+        };
+        if let Some(boxes) = boxes {
+            structure.update(&mut Input {
+                boxes,
+                options,
+                oversized,
+            })?;
+        }
+        (self.structure, self.len) = (Some(structure), len);
         Ok(())
+    }
+
+    /// Fills `boxes` with those of its members.
+    #[inline(never)]
+    fn gather<'a>(&self, shapes: Shapes, boxes: &'a mut [Aabb], threads: u32) -> &'a [Aabb] {
+        let members = &self.members[..];
+        parallel::for_each(
+            threads,
+            boxes.chunks_mut(TASK).enumerate(),
+            move |(task, boxes)| {
+                for (local, aabb) in (task * TASK..).zip(boxes) {
+                    *aabb = shapes.aabb(members.get(local).map_or(local, |&it| it as usize));
+                }
+            },
+        );
+        boxes
     }
 
     /// Puts a tombstone on the box at `local`, and returns its member number.
@@ -77,15 +118,10 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    /// Indexes all of `boxes`, which are the bounds of the `circles` if there are any.
-    pub fn index_all(
-        &mut self,
-        boxes: &[Aabb],
-        circles: &[Circle],
-        options: &BroadPhaseOptions,
-    ) -> Result<()> {
+    /// Indexes all of `shapes`.
+    pub fn index_all(&mut self, shapes: Shapes, options: &BroadPhaseOptions) -> Result<()> {
         self.clear();
-        self.index(boxes, circles, options)
+        self.index(shapes, options)
     }
 
     /// Lists a member for `index_added`, and returns its place in the layer.
@@ -96,27 +132,16 @@ impl Layer {
     }
 
     /// Indexes the members that were added since `clear`.
-    fn index_added(&mut self, boxes: &[Aabb], options: &BroadPhaseOptions) -> Result<()> {
+    fn index_added(&mut self, shapes: Shapes, options: &BroadPhaseOptions) -> Result<()> {
         let none = self.main.members.is_empty();
-        self.index(if none { &[] } else { boxes }, &[], options)
+        self.index(if none { Shapes::Boxes(&[]) } else { shapes }, options)
     }
 
-    fn index(
-        &mut self,
-        boxes: &[Aabb],
-        circles: &[Circle],
-        options: &BroadPhaseOptions,
-    ) -> Result<()> {
-        if boxes.is_empty() {
+    fn index(&mut self, shapes: Shapes, options: &BroadPhaseOptions) -> Result<()> {
+        if shapes.len() == 0 {
             return Ok(());
         }
-        let input = Input {
-            boxes,
-            circles,
-            options: *options,
-            oversized: &mut self.rejected,
-        };
-        self.main.update(input, &mut self.gathered)?;
+        (self.main).update(shapes, *options, &mut self.rejected, &mut self.gathered)?;
         if self.rejected.is_empty() {
             return Ok(());
         }
@@ -124,14 +149,11 @@ impl Layer {
             let member = self.main.invalidate(local as usize)?;
             memory::push(&mut self.oversized.members, member)?;
         }
-        let mut input = Input {
-            boxes,
-            circles: &[],
-            options: *options,
-            oversized: &mut Vec::new(),
+        let options = BroadPhaseOptions {
+            algorithm: Algorithm::Auto, // It rejects nothing.
+            ..*options
         };
-        input.options.algorithm = Algorithm::Auto; // It rejects nothing.
-        self.oversized.update(input, &mut self.gathered)
+        (self.oversized).update(shapes, options, &mut Vec::new(), &mut self.gathered)
     }
 
     /// Empties the layer and keeps its memory.

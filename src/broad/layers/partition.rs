@@ -1,8 +1,8 @@
 //! Moving boxes, divided among layers: one for each crowd, and one for the rest.
 
 use super::{Crowds, Layer};
-use crate::broad::{BroadPhaseOptions, Group, MAX_BOXES};
-use crate::{Aabb, Circle, Result, memory};
+use crate::broad::{BroadPhaseOptions, Group, MAX_BOXES, shapes::Shapes};
+use crate::{Aabb, Result, memory};
 
 #[derive(Default)]
 pub(in crate::broad) struct Partition {
@@ -19,18 +19,17 @@ impl Partition {
     /// Indexes the boxes that `only` lists, or all. It looks for more crowds than the `known` ones.
     pub fn index(
         &mut self,
-        (boxes, groups): (&[Aabb], &[Group]),
-        circles: &[Circle],
+        (shapes, groups): (Shapes, &[Group]),
         only: Option<&[u32]>,
         known: &Crowds,
         options: &BroadPhaseOptions,
     ) -> Result<()> {
         self.clear();
-        let count = only.map_or(boxes.len(), <[_]>::len);
+        let count = only.map_or(shapes.len(), <[_]>::len);
         let member = |index: usize| only.map_or(index, |only| only[index] as usize);
         self.crowds = *known;
         if !groups.is_empty() {
-            let item = |index| (boxes[member(index)], groups[member(index)]);
+            let item = |index| (shapes.aabb(member(index)), groups[member(index)]);
             self.crowds.add_dense(count, &item, &mut self.sample)?;
         }
         let used = 1 + self.crowds.groups().len();
@@ -40,7 +39,7 @@ impl Partition {
         let layers = &mut self.layers[..used];
         layers.iter_mut().for_each(Layer::clear);
         if used == 1 && only.is_none() {
-            layers[0].index_all(boxes, circles, options)?;
+            layers[0].index_all(shapes, options)?;
         } else {
             memory::reserve(&mut self.places, count)?;
             for member in (0..count).map(member) {
@@ -49,7 +48,7 @@ impl Partition {
                 let place = layers[layer].add(member as u32)?;
                 self.places.push((layer * MAX_BOXES + place) as u32);
             }
-            (layers.iter_mut()).try_for_each(|layer| layer.index_added(boxes, options))?;
+            (layers.iter_mut()).try_for_each(|layer| layer.index_added(shapes, options))?;
         }
         for (layer, &crowd) in layers[1..].iter_mut().zip(self.crowds.groups()) {
             layer.crowd = Some(crowd);

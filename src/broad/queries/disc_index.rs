@@ -5,6 +5,7 @@
 //! to rebuild. So a query after each edit costs about √N.
 
 use super::Source;
+use crate::broad::shapes::Shapes;
 use crate::broad::{BroadPhase, BroadPhaseOptions, layers::BoxSet};
 use crate::{Aabb, Circle, Group, Result, handles::HandleTable, memory};
 
@@ -39,7 +40,7 @@ impl DiscIndex {
         if options != *self.broad.options() {
             self.broad = BroadPhase::new(options)?;
         }
-        self.recent.assign(&[], &[], 1)?;
+        self.recent.assign(Shapes::Boxes(&[]), &[], 1)?;
         self.recent.first_id = discs.len() as u32;
         self.indices.clear();
         self.broad.search.waste = 0;

@@ -11,6 +11,7 @@
 use crate::Aabb;
 use crate::broad::layers::BoxSet;
 use crate::broad::sample::{clamp_finite, sample_indices};
+use crate::broad::shapes::Shapes;
 use crate::broad::sort::ordered_bits;
 use wide::f32x4;
 
@@ -52,9 +53,9 @@ impl Extent {
     };
 
     /// With no box yet, and a fence that suits these.
-    pub(super) fn fenced(boxes: &[Aabb]) -> Self {
+    pub(super) fn fenced(shapes: Shapes) -> Self {
         Self {
-            fence: fence_around(boxes),
+            fence: fence_around(shapes),
             ..Self::EMPTY
         }
     }
@@ -63,7 +64,9 @@ impl Extent {
         let (fence, mut inside, mut count) = (self.fence, f32x4::splat(f32::INFINITY), 0);
         // With the high edges negated, a union is one minimum.
         let signs = f32x4::from_array([1.0, 1.0, -1.0, -1.0]);
-        for aabb in &set.boxes {
+        let shapes = set.shapes();
+        for index in 0..shapes.len() {
+            let aabb = &shapes.aabb(index);
             if fence.contains(aabb) {
                 inside = inside.fast_min(bytemuck::cast::<_, f32x4>(*aabb) * signs);
                 count += 1;
@@ -139,10 +142,11 @@ fn bits_of(mut bits: u32) -> impl Iterator<Item = usize> {
 }
 
 /// A box a little larger than the sampled boxes that are near their median.
-fn fence_around(boxes: &[Aabb]) -> Aabb {
-    let sample = || sample_indices(boxes.len(), SAMPLES).map(|index| clamp_finite(&boxes[index]));
+fn fence_around(shapes: Shapes) -> Aabb {
+    let sample =
+        || sample_indices(shapes.len(), SAMPLES).map(|index| clamp_finite(&shapes.aabb(index)));
     let quantile = |quarters: usize, measure: &dyn Fn(Aabb) -> f32| {
-        let (mut values, count) = ([0; SAMPLES], boxes.len().clamp(1, SAMPLES));
+        let (mut values, count) = ([0; SAMPLES], shapes.len().clamp(1, SAMPLES));
         for (value, aabb) in values.iter_mut().zip(sample()) {
             *value = ordered_bits::from(measure(aabb));
         }

@@ -1,6 +1,7 @@
 //! The one copy of each query's entry, which every object forwards to.
 
 use super::{Batch, Filter, Query, RayHit, Searcher};
+use crate::broad::shapes::Shapes;
 use crate::broad::{BroadPhase, Pair, layers::BoxSet, pairs::too_many_pairs};
 use crate::{Aabb, Circle, Ray, Result, Vec2, memory};
 use bytemuck::Pod;
@@ -127,7 +128,7 @@ impl Filtered<'_, '_> {
 
     /// The pairs between the boxes that the filter keeps and a second set.
     pub fn pairs_with(self, others: &[Aabb]) -> Result<Vec<Pair>> {
-        BoxSet::check(others, None, 0, 1)?;
+        BoxSet::check(Shapes::Boxes(others), None, 0, 1)?;
         let (mut searcher, mut pairs) = (self.open(others.len(), false)?, Vec::new());
         for (other, &aabb) in (0..).zip(others) {
             searcher.answer(&Query::Rectangle(aabb))?;

@@ -74,12 +74,12 @@ impl Contents {
     #[inline(never)]
     fn measure(&mut self, recent: Option<&BoxSet>) {
         let (moving, fixed) = (&mut self.moving, &mut self.fixed);
-        let is_mostly_static = fixed.boxes.len() > moving.boxes.len();
+        let is_mostly_static = fixed.len() > moving.len();
         let mut extent = match fixed.bounds {
             Some(extent) if is_mostly_static => extent,
             _ => {
                 let larger = if is_mostly_static { &fixed } else { &moving };
-                let mut extent = Extent::fenced(&larger.boxes);
+                let mut extent = Extent::fenced(larger.shapes());
                 extent.add_all(fixed);
                 *fixed.bounds.insert(extent)
             }

@@ -51,6 +51,14 @@ impl Switch for Auto {
         Ok(())
     }
 
+    fn pick_for_circles(
+        &mut self,
+        circles: &[Circle],
+        options: &BroadPhaseOptions,
+    ) -> Result<bool> {
+        self.grid.take_circles(circles, options)
+    }
+
     fn active(&self) -> &dyn Structure {
         match (self.grid.gave_up, self.strips.gave_up) {
             (false, _) => &self.grid,

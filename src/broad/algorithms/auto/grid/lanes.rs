@@ -12,8 +12,8 @@ pub(super) type Four = [f32x4; 4];
 /// What the grid is built from: boxes or circles.
 #[derive(Clone, Copy)]
 pub(super) struct Items<'a> {
-    numbers: &'a [f32],
-    stride: usize,
+    pub numbers: &'a [f32],
+    pub stride: usize,
     /// The last item, which as a circle is too near the end for a load of four numbers.
     last: f32x4,
 }
@@ -34,6 +34,10 @@ impl<'a> Items<'a> {
             stride: 3,
             last: f32x4::from_array([center.x, center.y, radius, 0.0]),
         }
+    }
+
+    pub fn len(self) -> usize {
+        self.numbers.len() / self.stride
     }
 
     #[inline(always)]

@@ -3,12 +3,13 @@
 //! Exactness needs only that a larger coordinate never gets a lower cell, and that no box reaches
 //! three rows. The rest changes the time and never the result.
 
+use super::lanes::Items;
+use super::measure::measure;
 use crate::broad::sample::sample_indices;
-use crate::{Aabb, Result, Vec2, memory, parallel};
+use crate::{Aabb, Result, Vec2, memory};
 use bytemuck::cast;
 use glam::UVec2;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
 use wide::{f32x4, u32x4};
 
 /// Fewer boxes are swept faster than a grid is set up.
@@ -27,8 +28,8 @@ const MAX_LOAD: f32 = 2.5;
 const MAX_CHECKS: f32 = 22.0;
 /// Crowding is measured in blocks of this many cells.
 const BLOCK: usize = 8;
-/// Boxes that a thread measures at a time.
-const TASK: usize = 8192;
+/// The diameters whose squares, and margins, neither overflow nor underflow.
+const SQUARABLE: Range<f32> = 1e-12..1e18;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Layout {
@@ -46,29 +47,18 @@ pub(super) struct Layout {
 
 impl Layout {
     /// The grid for these boxes, unless strips would be faster.
-    pub fn fit(boxes: &[Aabb], scratch: &mut Vec<u32>, threads: u32) -> Result<Option<Self>> {
-        if boxes.len() < LEAST_BOXES {
+    #[inline(never)]
+    pub fn fit(items: Items, scratch: &mut Vec<u32>, threads: u32) -> Result<Option<Self>> {
+        if items.len() < LEAST_BOXES {
             return Ok(None);
         }
-        let all = Mutex::new(Measure::NOTHING);
-        parallel::for_each(threads, boxes.chunks(TASK), |boxes| {
-            let own = Measure::of(boxes);
-            let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
-            *all = all.join(own);
-        });
-        let all = all.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let bounds = Aabb::new(
-            cast::<_, Aabb>(all.least).min,
-            cast::<_, Aabb>(all.most).max,
-        );
-        let largest = cast::<_, Aabb>(all.sizes).min * (1.0 + 2.0 * f32::EPSILON);
-
-        let (size, count) = (bounds.size(), boxes.len() as f32);
+        let (bounds, largest) = measure(items, threads);
+        let (size, count) = (bounds.size(), items.len() as f32);
         let spacing = size.x.sqrt() * (size.y / count).sqrt();
         let least_height = size.y / MAX_ROWS.min(count - 1.0);
         let height = (HEADROOM * largest.y).max(least_height.max(ROW_SPACINGS * spacing));
         let rows = (size.y / height).min(count - 1.0) as u32 + 1;
-        let columns = boxes.len() as u32 / rows;
+        let columns = items.len() as u32 / rows;
         let cell = Vec2::new(size.x / columns as f32, height);
         let mut layout = Self {
             bounds,
@@ -81,29 +71,40 @@ impl Layout {
         layout.corners = layout.ruler([0, 1, 0, 1]);
         let is_sound = (bounds.max + cell - bounds.min).is_finite()
             && layout.scale.x.is_normal()
-            && layout.scale.y.is_normal();
-        Ok((is_sound && layout.suits(boxes, scratch)?).then_some(layout))
+            && layout.scale.y.is_normal()
+            && (!items.are_circles() || SQUARABLE.contains(&largest.x));
+        Ok((is_sound && layout.suits(items, scratch)?).then_some(layout))
     }
 
     /// Estimates from a sample what a point among the boxes would be compared with. Uneven sizes and
     /// crowding both raise that.
-    fn suits(&self, boxes: &[Aabb], scratch: &mut Vec<u32>) -> Result<bool> {
+    #[inline(never)]
+    fn suits(&self, items: Items, scratch: &mut Vec<u32>) -> Result<bool> {
         // So many that in an even spread about 64 couples of them share a block.
-        let samples = 4 * boxes.len().isqrt();
-        let loads = memory::scratch(scratch, boxes.len() / BLOCK + 1)?;
+        let (samples, blocks) = (
+            4 * (items.len() as f32).sqrt() as usize,
+            items.len() / BLOCK,
+        );
+        let loads = memory::scratch(scratch, blocks + 1)?;
         loads.fill(0);
         let (mut couples, mut area) = (0.0, 0.0);
-        for index in sample_indices(boxes.len(), samples) {
-            let Aabb { min, max } = boxes[index];
-            let [column, row, ..] = self.cells_at(min, max);
+        for index in sample_indices(items.len(), samples) {
+            let Aabb { min, max } = cast(items.get(index as u32));
+            // A circle's third number is its radius.
+            let size = if items.are_circles() {
+                Vec2::splat(2.0 * max.x)
+            } else {
+                max - min
+            };
+            let [column, row, ..] = self.cells_at(min, min);
             let load = &mut loads[(row * self.shape.x + column) as usize / BLOCK];
             couples += *load as f32;
             *load += 1;
-            area += ((max - min) * self.scale).element_product();
+            area += (size * self.scale).element_product();
         }
         let samples = samples as f32;
         // The boxes in the cell of a typical box.
-        let load = 2.0 * couples / (samples * samples) * (boxes.len() / BLOCK) as f32;
+        let load = 2.0 * couples / (samples * samples) * blocks as f32;
         let searched = (self.largest * self.scale + 1.0).element_product();
         let hits = load * area / samples;
         Ok(load <= MAX_LOAD + 2.0 * hits && load * searched <= MAX_CHECKS + 6.0 * hits)
@@ -157,11 +158,6 @@ impl Layout {
     pub fn doubt(&self) -> f32 {
         4.0 * self.margin() * self.largest.x
     }
-
-    /// Whether the squares of such lengths neither overflow nor underflow.
-    pub fn can_square(&self) -> bool {
-        (1e-12..1e18).contains(&self.largest.x)
-    }
 }
 
 /// Floats from 2²³ up are 1 apart, so adding 2²³ leaves the nearest whole number in the low bits.
@@ -183,44 +179,5 @@ impl Ruler {
     pub fn slots(&self, values: f32x4) -> u32x4 {
         let slots = (values - self.low) * self.scale + self.first;
         cast(slots.fast_max(self.first).fast_min(self.last) ^ self.first)
-    }
-}
-
-/// The extremes of some boxes' edges, lane by lane, and their greatest width and height.
-#[derive(Clone, Copy)]
-struct Measure {
-    least: f32x4,
-    most: f32x4,
-    sizes: f32x4,
-}
-
-impl Measure {
-    const NOTHING: Self = Self {
-        least: f32x4::INFINITY,
-        most: f32x4::NEG_INFINITY,
-        sizes: f32x4::ZERO,
-    };
-
-    /// An infinite edge may make a size NaN, and shows in the extremes.
-    #[inline(never)]
-    fn of(boxes: &[Aabb]) -> Self {
-        boxes.iter().fold(Self::NOTHING, |all, &aabb| {
-            let edges: f32x4 = cast(aabb);
-            let [.., x, y] = edges.to_array();
-            all.join(Self {
-                least: edges,
-                most: edges,
-                sizes: f32x4::from_array([x, y, x, y]) - edges,
-            })
-        })
-    }
-
-    #[inline(always)]
-    fn join(self, other: Self) -> Self {
-        Self {
-            least: self.least.fast_min(other.least),
-            most: self.most.fast_max(other.most),
-            sizes: self.sizes.fast_max(other.sizes),
-        }
     }
 }

@@ -15,6 +15,7 @@
 
 mod lanes;
 mod layout;
+mod measure;
 mod pairs;
 mod sort;
 
@@ -23,7 +24,7 @@ use crate::broad::containers::Columns;
 use lanes::{Items, LANES, append_pairs, edges_of, load, overlap};
 use layout::Layout;
 use sort::CellSort;
-use wide::f32x4;
+use wide::{f32x4, u32x4};
 
 #[derive(Default)]
 pub(super) struct Grid {
@@ -38,6 +39,22 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    fn build(&mut self, items: Items, options: &BroadPhaseOptions) -> Result<()> {
+        let (count, threads) = (items.len(), options.threads_for(items.len()));
+        self.gave_up = true;
+        let Some(layout) = Layout::fit(items, &mut self.starts, threads)? else {
+            return Ok(());
+        };
+        (self.layout, self.holds_circles) = (layout, items.are_circles());
+        self.columns.resize(count)?;
+        (self.sort).run(items, &layout, &mut self.starts, &mut self.columns, threads)?;
+        // As a box and as a circle, it overlaps nothing.
+        let sentinel = Aabb::from_edges(f32::INFINITY, 0.0, 0.0, 0.0);
+        (count..count + LANES).for_each(|position| self.columns.set(position, 0, &sentinel));
+        self.gave_up = false;
+        Ok(())
+    }
+
     /// The positions of the items in some cells.
     #[inline(always)]
     fn run(&self, cells: Range<u32>) -> Range<usize> {
@@ -53,26 +70,12 @@ impl Grid {
 
 impl Structure for Grid {
     fn update(&mut self, input: &mut Input) -> Result<()> {
-        let (boxes, threads) = (input.boxes, input.options.threads_for(input.boxes.len()));
-        self.gave_up = true;
-        let Some(layout) = Layout::fit(boxes, &mut self.starts, threads)? else {
-            return Ok(());
-        };
-        self.layout = layout;
-        self.holds_circles = !input.circles.is_empty() && layout.can_square();
-        let items = match self.holds_circles {
-            true => Items::circles(input.circles),
-            false => Items::boxes(boxes),
-        };
-        self.columns.resize(boxes.len())?;
-        (self.sort).run(items, &layout, &mut self.starts, &mut self.columns, threads)?;
-        for past in boxes.len()..boxes.len() + LANES {
-            // As a box and as a circle, it overlaps nothing.
-            self.columns
-                .set(past, 0, &Aabb::from_edges(f32::INFINITY, 0.0, 0.0, 0.0));
-        }
-        self.gave_up = false;
-        Ok(())
+        self.build(Items::boxes(input.boxes), &input.options)
+    }
+
+    fn take_circles(&mut self, circles: &[Circle], options: &BroadPhaseOptions) -> Result<bool> {
+        self.build(Items::circles(circles), options)?;
+        Ok(!self.gave_up)
     }
 
     fn units(&self) -> usize {
@@ -84,15 +87,15 @@ impl Structure for Grid {
     }
 
     fn visit(&self, region: &Aabb, query_id: u32, sink: &mut Sink) -> Result<()> {
-        if !region.overlaps(&self.layout.bounds) {
-            return Ok(());
-        }
         // A circle's box is one step wider than `edges_of` says, so the region is widened instead.
         let Aabb { min, max } = match self.holds_circles {
             true => region.rounded_outwards(),
             false => *region,
         };
-        let all = f32x4::splat;
+        if !Aabb::new(min, max).overlaps(&self.layout.bounds) {
+            return Ok(());
+        }
+        let (all, id) = (f32x4::splat, u32x4::splat(query_id));
         let edges = [all(min.x), all(min.y), all(max.x), all(max.y)];
         let [left, bottom, right, top] = self.layout.cells_reaching(min, max);
         let (columns, ids) = self.columns.parts();
@@ -109,12 +112,7 @@ impl Structure for Grid {
                 let in_run = (1 << (run.end - first).min(LANES)) - 1;
                 let hits = overlap(four, edges).to_bitmask() & in_run;
                 let others = ids[first..first + LANES].as_chunks().0[0];
-                append_pairs(
-                    sink.room(LANES)?,
-                    wide::u32x4::splat(query_id),
-                    others,
-                    hits,
-                );
+                append_pairs(sink.room(LANES)?, id, others, hits);
                 sink.commit(hits.count_ones() as usize);
                 first += LANES;
             }

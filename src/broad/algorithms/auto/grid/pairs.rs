@@ -8,7 +8,7 @@
 
 use super::super::super::prelude::*;
 use super::Grid;
-use super::lanes::{Four, LANES, append, append_pairs, edges_of, load, overlap};
+use super::lanes::{Four, LANES, append, append_pairs, edges_of, overlap};
 use crate::Pair;
 use bytemuck::cast;
 use wide::{f32x4, i32x4, u32x4};
@@ -190,9 +190,6 @@ impl Tile {
         mut test: impl FnMut(Four, Four) -> f32x4,
     ) -> usize {
         let ([a, b, c, d], ids) = grid.columns.parts();
-        // Equal lengths leave one bounds check for all.
-        let len = ids.len();
-        let columns = [&a[..len], &b[..len], &c[..len], &d[..len]];
         // Unless LLVM is kept from seeing through the shuffles below, it makes them into ones that take
         // V8 three instructions each.
         let zero = std::hint::black_box(u32x4::ZERO);
@@ -200,9 +197,19 @@ impl Tile {
         for &run in &self.runs[..self.run_count] {
             let (own, first) = (run as u8 as usize, run as usize >> 8);
             let item = (self.items[own] ^ cast::<_, f32x4>(zero)).to_array();
+            let four = |column: &[f32]| {
+                debug_assert!(first + LANES <= column.len());
+                // SAFETY: a listed run is not empty and ends within the items, so `first` is the
+                // position of one, and the columns go on for four places past the last.
+                unsafe { column.as_ptr().add(first).cast::<f32x4>().read_unaligned() }
+            };
             let all = |part: usize| f32x4::splat(item[part]);
-            let mask = test([all(0), all(1), all(2), all(3)], load(columns, first)).to_bitmask();
-            let others = ids[first..first + LANES].as_chunks().0[0];
+            let mask = test(
+                [all(0), all(1), all(2), all(3)],
+                [four(a), four(b), four(c), four(d)],
+            )
+            .to_bitmask();
+            let others = cast(four(bytemuck::cast_slice(ids)));
             append_pairs(
                 &mut pairs[found % (ROOM - LANES)..],
                 u32x4::splat(self.ids[own]) | zero,

@@ -88,6 +88,7 @@ impl CellSort {
     }
 
     /// Sorts each batch by band. A `band` is so many cells, a power of two.
+    #[inline(never)]
     fn bin(
         &mut self,
         items: Items,
@@ -135,6 +136,7 @@ impl CellSort {
     }
 
     /// Lists the places of the items in the order of their cells.
+    #[inline(never)]
     fn order(&self, band: usize, starts: &mut [u32], mut order: &mut [u32], threads: u32) {
         let pieces_of = |number: usize| {
             let batches = (0..).step_by(BATCH).zip(&self.pieces);
