@@ -5,6 +5,7 @@
 //! pairs/                 the search for all pairs: threads, pausing, groups and limits
 //! queries/               rectangles, circles, nearest, rays and density, on any structure
 //! layers/                which boxes are in which structure: moving, static, crowds, oversized
+//! shapes.rs, circles.rs  what callers hand over, and the exact test of two circles
 //! structure.rs, sink.rs  what an algorithm implements, and what it reports to
 //! algorithms/            one file or folder each
 //! containers/            what they keep boxes in: SIMD columns, cell lists, sorted runs, a tree

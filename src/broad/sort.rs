@@ -50,7 +50,7 @@ impl Sorter {
         let scale = ((1 << (2 * bits)) - 2) as f32 / (high - low);
         if scale.is_normal() {
             // Floats from 2²³ up are 1 apart, so adding 2²³ leaves the rounded value in the low bits.
-            self.sort_by_two_digits(items, bits, |key| {
+            self.sort_by_two_digits(items, bits, move |key| {
                 ((key - low) * scale + 8_388_608.0).to_bits()
             })?;
             if insertion_sort(items, 2 * len) {
@@ -63,7 +63,7 @@ impl Sorter {
     #[cold]
     fn sort_by_bits(&mut self, items: &mut [SortKey]) -> Result<()> {
         for shift in [0, 16] {
-            self.sort_by_two_digits(items, 8, |key| ordered_bits::from(key) >> shift)?;
+            self.sort_by_two_digits(items, 8, move |key| ordered_bits::from(key) >> shift)?;
         }
         Ok(())
     }
@@ -74,7 +74,7 @@ impl Sorter {
         &mut self,
         items: &mut [SortKey],
         bits: u32,
-        rank: impl Fn(f32) -> u32,
+        rank: impl Fn(f32) -> u32 + Copy,
     ) -> Result<()> {
         let spare = memory::scratch(&mut self.spare, items.len())?;
         let [minor, major] = &mut self.counts[..] else {
@@ -82,15 +82,13 @@ impl Sorter {
         };
         // The second mask changes nothing, and removes the bounds checks.
         let mask = ((1 << bits) - 1) & (BUCKETS - 1);
-        let minor_digit = |item: &SortKey| rank(item.key) as usize & mask;
-        let major_digit = |item: &SortKey| (rank(item.key) >> bits) as usize & mask;
+        let minor_digit = move |item: &SortKey| rank(item.key) as usize & mask;
+        let major_digit = move |item: &SortKey| (rank(item.key) >> bits) as usize & mask;
         minor[..=mask].fill(0);
         major[..=mask].fill(0);
-        for item in items.iter() {
-            let digits = (minor_digit(item), major_digit(item));
-            minor[digits.0] += 1;
-            major[digits.1] += 1;
-        }
+        count(items, minor, major, move |item| {
+            (minor_digit(item), major_digit(item))
+        });
         counts_to_starts(&mut minor[..=mask]);
         counts_to_starts(&mut major[..=mask]);
         scatter(items, spare, minor, minor_digit);
@@ -103,7 +101,7 @@ impl Sorter {
     }
 }
 
-#[inline]
+#[inline(never)]
 fn scatter(
     from: &[SortKey],
     to: &mut [SortKey],
@@ -111,10 +109,24 @@ fn scatter(
     digit: impl Fn(&SortKey) -> usize,
 ) {
     for item in from {
-        let next = &mut starts[digit(item)];
+        let next = &mut starts[digit(item) % BUCKETS];
         let place = *next as usize;
         *next += 1;
         to[place] = *item;
+    }
+}
+
+#[inline(never)]
+fn count(
+    items: &[SortKey],
+    minor: &mut [u32; BUCKETS],
+    major: &mut [u32; BUCKETS],
+    digits: impl Fn(&SortKey) -> (usize, usize),
+) {
+    for item in items {
+        let digits = digits(item);
+        minor[digits.0 % BUCKETS] += 1;
+        major[digits.1 % BUCKETS] += 1;
     }
 }
 

@@ -48,12 +48,7 @@ impl Bins {
         let batches = batches.zip(self.rows.chunks_mut(strips + 1));
         parallel::for_each(threads, batches, |((boxes, spans), row)| {
             map.spans_of(boxes, spans);
-            // A difference array: +1 at a box's first strip and −1 after its last, however many it
-            // crosses. The running sum below turns that into the count of each strip.
-            for &[first, last] in spans.iter() {
-                row[first as usize] = row[first as usize].wrapping_add(1);
-                row[last as usize + 1] = row[last as usize + 1].wrapping_sub(1);
-            }
+            count_changes(spans, row);
         });
 
         memory::refill(&mut self.strip_lens, strips, 0)?;
@@ -97,6 +92,7 @@ impl Bins {
     }
 
     /// Fills `keys` with where each entry of a strip starts along `axis`.
+    #[inline(never)]
     pub fn list_keys(&self, strip: usize, axis: usize, mut keys: &mut [SortKey]) {
         for row in self.rows.chunks(self.strip_lens.len() + 1) {
             let (start, end) = (row[strip], row[strip + 1]);
@@ -118,11 +114,25 @@ impl Bins {
     }
 }
 
+/// A difference array: +1 at a box's first strip and −1 after its last, however many it crosses.
+/// A running sum turns that into the count of each strip.
+#[inline(never)]
+fn count_changes(spans: &[Span], row: &mut [u32]) {
+    for &[first, last] in spans {
+        row[first as usize] = row[first as usize].wrapping_add(1);
+        row[last as usize + 1] = row[last as usize + 1].wrapping_sub(1);
+    }
+}
+
 /// Writes one batch's entries, which moves each piece's start in `row` on to its end.
+#[inline(never)]
 fn scatter(first_id: u32, boxes: &[Aabb], spans: &[Span], row: &mut [u32], entries: &mut [Entry]) {
     let Some((&mut beginning, next)) = row.split_first_mut() else {
         return;
     };
+    // Fetching the cache lines in order is faster than missing each one below. Wasm has no prefetch
+    // instruction, so it loads from them, and `black_box` keeps the loads.
+    std::hint::black_box((entries.iter().step_by(3)).fold(0, |all, entry| all | entry.id));
     let mut put = |strip: u16, aabb: Aabb, id: u32| {
         let next = &mut next[strip as usize];
         let place = (*next - beginning) as usize;

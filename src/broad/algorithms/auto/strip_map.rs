@@ -97,16 +97,18 @@ impl StripMap {
         // leaves it in the low bits. With 0.501 added first, that is 1 + floor.
         const WHOLE: f32 = 8_388_608.0;
         let (origin, scale) = (f32x4::splat(self.origin), f32x4::splat(self.slots_per_unit));
-        let last = f32x4::splat((self.table.len() - 1) as f32);
+        let table = &self.table[..];
+        let last = f32x4::splat((table.len() - 1) as f32 + WHOLE);
         for (aabb, span) in boxes.iter().zip(spans) {
-            let slots = (bytemuck::cast::<_, f32x4>(*aabb) - origin) * scale + 0.501;
+            let slots = (bytemuck::cast::<_, f32x4>(*aabb) - origin) * scale + 0.501 + WHOLE;
             let slots: [u32; 4] =
-                bytemuck::cast(slots.fast_max(f32x4::ZERO).fast_min(last) + WHOLE);
-            *span = [slots[AXIS], slots[AXIS + 2]].map(|slot| self.table[slot as u16 as usize]);
+                bytemuck::cast(slots.fast_max(f32x4::splat(WHOLE)).fast_min(last));
+            *span = [slots[AXIS], slots[AXIS + 2]].map(|slot| table[slot as u16 as usize]);
         }
     }
 
     /// A branchless binary search, one step for many boxes at a time so that their loads overlap.
+    #[inline(never)]
     fn search(&self, boxes: &[Aabb], spans: &mut [Span]) {
         let axis = self.axis & 1;
         for (boxes, spans) in boxes.chunks(256).zip(spans.chunks_mut(256)) {

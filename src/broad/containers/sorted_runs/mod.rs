@@ -136,16 +136,12 @@ impl RunWriter<'_> {
     /// Writes `entry(item.index)` for each item of a sorted `order`.
     #[inline]
     pub fn write(mut self, order: &[SortKey], entry: impl Fn(usize) -> Entry) {
-        let (whole, rest) = order.as_chunks::<BLOCK>();
-        for (index, items) in whole.iter().enumerate() {
-            self.write_block(index, |lane| entry(items[lane].index as usize));
-        }
-        let mut tail = [Entry::BLANK; 2 * BLOCK];
-        for (slot, item) in tail.iter_mut().zip(rest) {
-            *slot = entry(item.index as usize);
-        }
-        for (index, entries) in (whole.len()..self.blocks.len()).zip(tail.as_chunks::<BLOCK>().0) {
-            self.write_block(index, |lane| entries[lane]);
+        for index in 0..self.blocks.len() {
+            let items = order.get(index * BLOCK..).unwrap_or_default();
+            self.write_block(index, |lane| match items.get(lane) {
+                Some(item) => entry(item.index as usize),
+                None => Entry::BLANK,
+            });
         }
     }
 

@@ -29,8 +29,9 @@ impl SortedRuns {
                 self.sweep_one(position, runs_before(position + 1) - 1, sink, cell)
             });
         }
+        let lists = &mut Worklists::EMPTY;
         (task.clone().step_by(TILE))
-            .try_for_each(|start| self.sweep_tile(start..task.end.min(start + TILE), sink))
+            .try_for_each(|start| self.sweep_tile(start..task.end.min(start + TILE), lists, sink))
     }
 
     /// The later boxes of its run that start before the one at `position` ends.
@@ -59,19 +60,19 @@ impl SortedRuns {
     /// Compares every box of the tile with its next eight, then those that reach further with the
     /// eight after, and so on. Results are appended by arithmetic: a branch on each would be
     /// mispredicted so often that it would double the time.
-    fn sweep_tile(&self, tile: Range<usize>, sink: &mut Sink) -> Result<()> {
+    fn sweep_tile(&self, tile: Range<usize>, lists: &mut Worklists, sink: &mut Sink) -> Result<()> {
         let (along, across, edges) = (self.axis, 1 - self.axis, &self.columns.edges);
         let [starts, ends, lows, highs] =
             [along, along + 2, across, across + 2].map(|edge| &edges[edge & 3][tile.start..]);
-        let (ids, own) = (
-            &self.columns.ids[tile.start..],
-            [ends, lows, highs].map(window),
-        );
-        let mut lists = Worklists::new(tile.len());
+        let ids = &self.columns.ids[tile.start..];
+        for (own, column) in lists.own.iter_mut().zip([ends, lows, highs]) {
+            own.copy_from_slice(&column[..TILE]);
+        }
+        (lists.open, lists.open_count) = (std::array::from_fn(|own| own as u8), tile.len());
         let mut ahead = 1;
         while lists.open_count > 0 {
             let later = [starts, lows, highs].map(|column| window(&column[ahead..]));
-            sink.count_checks(lists.compare(own, later));
+            sink.count_checks(lists.compare(later));
             while lists.hit_count > 0 {
                 let pairs = sink.room(TILE)?.as_chunks_mut().0;
                 let written = lists.report(window(ids), window(&ids[ahead..]), &mut pairs[0]);
@@ -94,6 +95,8 @@ fn window<T>(column: &[T]) -> &[T; WINDOW] {
 /// registers. Both append without a branch: they always write the next slot, and add 0 or 1 to the
 /// length. Each `%` and `min` changes no value, and removes a bounds check.
 struct Worklists {
+    /// The tile's ends, lows and highs. Here they need no register each.
+    own: [[f32; TILE]; 3],
     /// The boxes that reach further than the sweep has looked.
     open: [u8; TILE],
     open_count: usize,
@@ -103,25 +106,21 @@ struct Worklists {
 }
 
 impl Worklists {
-    fn new(boxes: usize) -> Self {
-        Self {
-            open: std::array::from_fn(|own| own as u8),
-            open_count: boxes,
-            hits: [0; TILE],
-            hit_count: 0,
-        }
-    }
+    const EMPTY: Self = Self {
+        own: [[0.0; TILE]; 3],
+        open: [0; TILE],
+        open_count: 0,
+        hits: [0; TILE],
+        hit_count: 0,
+    };
 
     /// Compares each open box with eight later ones. Returns how many start before it ends.
     #[inline(never)]
-    fn compare(
-        &mut self,
-        [ends, lows, highs]: [&[f32; WINDOW]; 3],
-        [later_starts, later_lows, later_highs]: [&[f32; WINDOW]; 3],
-    ) -> usize {
+    fn compare(&mut self, [later_starts, later_lows, later_highs]: [&[f32; WINDOW]; 3]) -> usize {
         let (mut still_open, mut hit_count, mut checked) = (0, 0, 0);
         for turn in 0..self.open_count.min(TILE) {
             let own = self.open[turn] as usize;
+            let [ends, lows, highs] = &self.own;
             let next = |column: &[f32; WINDOW]| f32x8::from_array(column[own..].as_chunks().0[0]);
             let started = next(later_starts)
                 .simd_le(f32x8::splat(ends[own]))
