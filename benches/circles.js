@@ -93,7 +93,7 @@ function keepTouching(pairs, circles, out) {
 function equal() {
   const columns = ['circles', 'side ÷ √n', 'Nearmiss', 'hand-written grid', 'lead'];
   const printRow = startTable('Equal circles of diameter 1: update and pairs, ms', columns);
-  for (const count of [500, 5000, 20_000, 100_000]) {
+  for (const count of [100_000, 20_000, 5000, 500]) {
     for (const sides of [2, 1, 0.6]) {
       const grid = new Grid(count, 0, sides * Math.sqrt(count), 1);
       const byHand = contender('grid', (circles, out) => grid.circlePairs(circles, out));
@@ -109,7 +109,7 @@ function equal() {
 function uneven() {
   const columns = ['workload', 'circles', 'updateCircles', 'boxes and a distance test', 'lead'];
   const printRow = startTable('Circles that do not suit a grid: update and pairs, ms', columns);
-  for (const count of [500, 5000, 100_000]) {
+  for (const count of [100_000, 5000, 500]) {
     for (const workload of ['mixed', 'clustered', 'outlier']) {
       const [circles, boxes] = race([asCircles(), asBoxes(count)], roundsFor(count), (round) =>
         circlesOf(boxesOf(workload, count, round)),

@@ -129,8 +129,9 @@ export class Output {
     let copied = 0;
     if (length > SHORT_COPY) {
       const held = start === this.#headStart ? this.#head.length : 0;
-      if (held > length || held < length - (length >> 2)) {
-        this.#head = words.subarray(start, start + length - 2 * (length >> 4));
+      const slack = 2 * Math.min(length >> 4, 1024 + (length >> 7));
+      if (held > length || held < length - 2 * slack) {
+        this.#head = words.subarray(start, start + length - slack);
         this.#headStart = start;
       }
       out.set(this.#head);

@@ -65,10 +65,10 @@ test('the page teaches both mistakes of cell size', async ({ play }) => {
 test('auto says why it draws no strips for a small crowd, and cuts a large one', async ({
   play,
 }) => {
-  await play.open({ bodies: 1000, algorithm: 'auto' });
+  await play.open({ bodies: 40, algorithm: 'auto' });
   await expect(play.caption).toContainText('One strip is enough');
   await play.open({ bodies: 1000, algorithm: 'hybrid' });
-  await expect(play.caption).toContainText('One strip is enough');
+  await expect(play.caption).toContainText('Strips fit the bodies');
   await play.open({ bodies: 1000, algorithm: 'auto', rebuildEvery: 4 });
   await expect(play.caption).toContainText('A cheat is on');
   await play.open({ bodies: 5000, algorithm: 'auto' });

@@ -29,7 +29,7 @@ impl SortedRuns {
                 self.sweep_one(position, runs_before(position + 1) - 1, sink, cell)
             });
         }
-        let lists = &mut Worklists::EMPTY;
+        let lists = &mut Worklists::new();
         (task.clone().step_by(TILE))
             .try_for_each(|start| self.sweep_tile(start..task.end.min(start + TILE), lists, sink))
     }
@@ -106,13 +106,15 @@ struct Worklists {
 }
 
 impl Worklists {
-    const EMPTY: Self = Self {
-        own: [[0.0; TILE]; 3],
-        open: [0; TILE],
-        open_count: 0,
-        hits: [0; TILE],
-        hit_count: 0,
-    };
+    fn new() -> Self {
+        Self {
+            own: [[0.0; TILE]; 3],
+            open: [0; TILE],
+            open_count: 0,
+            hits: [0; TILE],
+            hit_count: 0,
+        }
+    }
 
     /// Compares each open box with eight later ones. Returns how many start before it ends.
     #[inline(never)]

@@ -81,10 +81,8 @@ impl Layout {
     #[inline(never)]
     fn suits(&self, items: Items, scratch: &mut Vec<u32>) -> Result<bool> {
         // So many that in an even spread about 64 couples of them share a block.
-        let (samples, blocks) = (
-            4 * (items.len() as f32).sqrt() as usize,
-            items.len() / BLOCK,
-        );
+        let blocks = items.len() / BLOCK;
+        let samples = (4 * (items.len() as f32).sqrt() as usize).min(blocks + 16);
         let loads = memory::scratch(scratch, blocks + 1)?;
         loads.fill(0);
         let (mut couples, mut area) = (0.0, 0.0);
