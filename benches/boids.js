@@ -21,75 +21,111 @@ const SOFTENING = 0.01;
 /** `x, y, vx, vy` of each boid after the frame, and how many it saw. */
 const next = new Float32Array(4 * BOIDS);
 const seen = new Int32Array(BOIDS);
-/** For each boid, the sum of its pulls and the sum of its pushes; and its count of neighbours. */
-const SUMS = new Float32Array(4 * BOIDS);
-const COUNTS = new Int32Array(BOIDS);
 const circles = new Float32Array(3 * BOIDS).fill(0.5);
-const NEAR = new Uint32Array(BOIDS);
+const near = new Uint32Array(BOIDS);
 
 /**
- * Turns and moves every boid.
- * @param {Float32Array} boids
- * @param {Int32Array} [ids] of the boids, if they are sorted copies
+ * A record for each boid: `x, y, vx, vy`, the sum of its pulls, the sum of its pushes, and its count
+ * of neighbours. One array of doubles steers a quarter faster than several of floats.
  */
-function move(boids, ids) {
-  const [sums, counts, moved] = [SUMS, COUNTS, next];
-  for (let own = 0, at = 0; own < counts.length; own++, at += 4) {
-    const share = 1 / (counts[own] || 1);
-    const vx = boids[at + 2] + share * sums[at] - sums[at + 2];
-    const vy = boids[at + 3] + share * sums[at + 1] - sums[at + 3];
+const records = new Float64Array(9 * BOIDS);
+
+/** @param {Float32Array} boids */
+function load(boids) {
+  for (let from = 0, at = 0; from < boids.length; from += 4, at += 9) {
+    records[at] = boids[from];
+    records[at + 1] = boids[from + 1];
+    records[at + 2] = boids[from + 2];
+    records[at + 3] = boids[from + 3];
+    records[at + 4] = records[at + 5] = records[at + 6] = records[at + 7] = records[at + 8] = 0;
+  }
+}
+
+/** Turns and moves every boid. @param {Int32Array} [ids] of the records, if they are sorted */
+function move(ids) {
+  for (let own = 0, at = 0; at < records.length; own++, at += 9) {
+    const share = 1 / (records[at + 8] || 1);
+    const vx = records[at + 2] + share * records[at + 4] - records[at + 6];
+    const vy = records[at + 3] + share * records[at + 5] - records[at + 7];
     const scale = 0.1 / (Math.sqrt(vx * vx + vy * vy) || 1);
     const id = ids ? ids[own] : own;
-    moved[4 * id] = boids[at] + (moved[4 * id + 2] = scale * vx);
-    moved[4 * id + 1] = boids[at + 1] + (moved[4 * id + 3] = scale * vy);
-    seen[id] = counts[own];
+    next[4 * id] = records[at] + (next[4 * id + 2] = scale * vx);
+    next[4 * id + 1] = records[at + 1] + (next[4 * id + 3] = scale * vy);
+    seen[id] = records[at + 8];
   }
 }
 
 /**
  * Adds up what the boid `own` feels from those in a list, and if `isMutual`, what they feel from it.
- * @param {Float32Array} boids
  * @param {number} own
  * @param {Uint32Array} list
  * @param {number} start
  * @param {number} end
  * @param {boolean} isMutual
  */
-function steer(boids, own, list, start, end, isMutual) {
-  const sums = SUMS;
-  const counts = COUNTS;
-  const a = own << 2;
-  const x = boids[a];
-  const y = boids[a + 1];
-  const vx = boids[a + 2];
-  const vy = boids[a + 3];
+function steer(own, list, start, end, isMutual) {
+  const a = Math.imul(own, 9);
+  const x = records[a];
+  const y = records[a + 1];
+  const vx = records[a + 2];
+  const vy = records[a + 3];
   let pullsX = 0;
   let pullsY = 0;
   let pushesX = 0;
   let pushesY = 0;
   for (let at = start; at < end; at++) {
-    const b = list[at] << 2;
-    const dx = boids[b] - x;
-    const dy = boids[b + 1] - y;
-    const pullX = COHESION * dx + ALIGNMENT * (boids[b + 2] - vx);
-    const pullY = COHESION * dy + ALIGNMENT * (boids[b + 3] - vy);
+    const b = Math.imul(list[at], 9);
+    const dx = records[b] - x;
+    const dy = records[b + 1] - y;
+    const pullX = COHESION * dx + ALIGNMENT * (records[b + 2] - vx);
+    const pullY = COHESION * dy + ALIGNMENT * (records[b + 3] - vy);
     const push = SEPARATION / (SOFTENING + dx * dx + dy * dy);
     pullsX += pullX;
     pullsY += pullY;
     pushesX += push * dx;
     pushesY += push * dy;
     if (!isMutual) continue;
-    sums[b] -= pullX;
-    sums[b + 1] -= pullY;
-    sums[b + 2] -= push * dx;
-    sums[b + 3] -= push * dy;
-    counts[b >> 2]++;
+    records[b + 4] -= pullX;
+    records[b + 5] -= pullY;
+    records[b + 6] -= push * dx;
+    records[b + 7] -= push * dy;
+    records[b + 8]++;
   }
-  sums[a] += pullsX;
-  sums[a + 1] += pullsY;
-  sums[a + 2] += pushesX;
-  sums[a + 3] += pushesY;
-  counts[own] += end - start;
+  records[a + 4] += pullsX;
+  records[a + 5] += pullsY;
+  records[a + 6] += pushesX;
+  records[a + 7] += pushesY;
+  records[a + 8] += end - start;
+}
+
+/** @param {Uint32Array} pairs */
+function steerPairs(pairs) {
+  for (let at = 0; at < pairs.length; at += 2) {
+    const a = Math.imul(pairs[at], 9);
+    const b = Math.imul(pairs[at + 1], 9);
+    const dx = records[b] - records[a];
+    const dy = records[b + 1] - records[a + 1];
+    const pullX = COHESION * dx + ALIGNMENT * (records[b + 2] - records[a + 2]);
+    const pullY = COHESION * dy + ALIGNMENT * (records[b + 3] - records[a + 3]);
+    const push = SEPARATION / (SOFTENING + dx * dx + dy * dy);
+    records[a + 4] += pullX;
+    records[a + 5] += pullY;
+    records[a + 6] += push * dx;
+    records[a + 7] += push * dy;
+    records[a + 8]++;
+    records[b + 4] -= pullX;
+    records[b + 5] -= pullY;
+    records[b + 6] -= push * dx;
+    records[b + 7] -= push * dy;
+    records[b + 8]++;
+  }
+}
+
+/** @param {BroadPhase} broad @param {Float32Array} boids */
+function flyByPairs(broad, boids) {
+  load(boids);
+  steerPairs(broad.pairsView());
+  move();
 }
 
 /** @param {BroadPhase} broad @param {Float32Array} boids */
@@ -101,43 +137,19 @@ function update(broad, boids) {
   broad.updateCircles(circles);
 }
 
-/** @param {Uint32Array} pairs @param {Float32Array} boids */
-function steerPairs(pairs, boids) {
-  const [sums, counts] = [SUMS, COUNTS];
-  for (let at = 0; at < pairs.length; at += 2) {
-    const a = pairs[at] << 2;
-    const b = pairs[at + 1] << 2;
-    const dx = boids[b] - boids[a];
-    const dy = boids[b + 1] - boids[a + 1];
-    const pullX = COHESION * dx + ALIGNMENT * (boids[b + 2] - boids[a + 2]);
-    const pullY = COHESION * dy + ALIGNMENT * (boids[b + 3] - boids[a + 3]);
-    const push = SEPARATION / (SOFTENING + dx * dx + dy * dy);
-    sums[a] += pullX;
-    sums[a + 1] += pullY;
-    sums[a + 2] += push * dx;
-    sums[a + 3] += push * dy;
-    sums[b] -= pullX;
-    sums[b + 1] -= pullY;
-    sums[b + 2] -= push * dx;
-    sums[b + 3] -= push * dy;
-    counts[a >> 2]++;
-    counts[b >> 2]++;
-  }
-}
-
 /** @param {BroadPhase} broad @param {Float32Array} boids */
 function frameByPairs(broad, boids) {
   update(broad, boids);
-  steerPairs(broad.pairsView(), boids);
-  move(boids);
+  flyByPairs(broad, boids);
 }
 
-/** What no search can spare: the same frame, with its pairs found off the clock. @param {BroadPhase} broad @returns {Contender} */
+/**
+ * What no search can spare: the same frame, with its pairs found off the clock.
+ * @param {BroadPhase} broad
+ * @returns {Contender}
+ */
 function steeringAlone(broad) {
-  const frame = contender((_, boids) => {
-    steerPairs(broad.pairsView(), boids);
-    move(boids);
-  }, broad);
+  const frame = contender(flyByPairs, broad);
   return {
     name: 'steering alone',
     prepare(boids, out) {
@@ -152,8 +164,9 @@ function steeringAlone(broad) {
 function frameByNeighbors(broad, boids) {
   update(broad, boids);
   const { offsets, indices } = broad.neighbors();
-  for (let id = 0; id < BOIDS; id++) steer(boids, id, indices, offsets[id], offsets[id + 1], false);
-  move(boids);
+  load(boids);
+  for (let id = 0; id < BOIDS; id++) steer(id, indices, offsets[id], offsets[id + 1], false);
+  move();
 }
 
 /**
@@ -163,7 +176,8 @@ function frameByNeighbors(broad, boids) {
  */
 function frameByGrid(grid, boids) {
   grid.sort(boids, 4);
-  const [{ columns, starts, cells, ids, sorted }, near] = [grid, NEAR];
+  const { columns, starts, cells, ids, sorted } = grid;
+  load(sorted);
   for (let own = 0; own < BOIDS; own++) {
     const x = sorted[4 * own];
     const y = sorted[4 * own + 1];
@@ -181,9 +195,9 @@ function frameByGrid(grid, boids) {
       near[count] = other;
       count += +(dx * dx + dy * dy <= 1);
     }
-    steer(sorted, own, near, 0, count, true);
+    steer(own, near, 0, count, true);
   }
-  move(sorted, ids);
+  move(ids);
 }
 
 /**
@@ -196,11 +210,7 @@ function frameByGrid(grid, boids) {
 const contender = (frame, index) => ({
   name: frame.name,
   prepare: (boids) => ({
-    run() {
-      SUMS.fill(0);
-      COUNTS.fill(0);
-      frame(index, boids);
-    },
+    run: () => frame(index, boids),
     pairs: () => new Uint32Array(2 * BOIDS).map((_, at) => (at % 2 ? seen[at >> 1] : at + BOIDS)),
   }),
 });
@@ -228,7 +238,7 @@ const columns = [
 ];
 const printRow = startTable(`A frame of ${whole(BOIDS)} boids, ms`, columns);
 const broad = new BroadPhase();
-for (const neighbors of [8, 30]) {
+for (const neighbors of [30, 8]) {
   const side = Math.sqrt((Math.PI * BOIDS) / neighbors);
   const contenders = [
     contender(frameByGrid, new Grid(BOIDS, 0, side, 1)),
