@@ -43,7 +43,7 @@ pub(super) struct Batch {
     /// The offset between the centres at the start of the tick.
     pub x: f32x4,
     pub y: f32x4,
-    /// The sum of the radii. An empty lane has a negative one, and so never touches.
+    /// The sum of the radii. An empty lane has 0 and an offset, and so never touches.
     pub radii: f32x4,
     /// The share of an impulse that `a` takes.
     pub share: f32x4,
@@ -86,11 +86,14 @@ impl TickConstants {
 
 /// What all visits of one pass share.
 pub(super) struct Constants {
-    push_share: f32x4,
-    per_substep: f32x4,
+    /// These three turn the excess of a squared distance into a push and an allowed speed, and the
+    /// squared radii into the excess of the slop.
+    push: f32x4,
+    closing: f32x4,
     slop: f32x4,
     tiny: f32x4,
     zero: f32x4,
+    one: f32x4,
     /// All bits are set in the last pass of a substep.
     is_last: f32x4,
     /// The thresholds for a second bounce in a row, at restitutions of 1 and 0.
@@ -101,11 +104,16 @@ impl Constants {
     pub fn new(tick: &Tick, iteration: u32) -> Self {
         Self {
             // However many passes there are, overlap is removed at one speed.
-            push_share: f32x4::splat(if iteration == 0 { PUSH_SHARE } else { 0.0 }),
-            per_substep: f32x4::splat(tick.per_substep),
-            slop: f32x4::splat(SLOP),
+            push: f32x4::splat(if iteration == 0 {
+                -0.5 * PUSH_SHARE
+            } else {
+                0.0
+            }),
+            closing: f32x4::splat(0.5 * tick.per_substep),
+            slop: f32x4::splat(2.0 * SLOP),
             tiny: f32x4::splat(1e-36),
             zero: f32x4::ZERO,
+            one: f32x4::ONE,
             is_last: cast(i32x4::splat(-i32::from(
                 iteration + 1 == tick.contact_iterations,
             ))),
@@ -197,7 +205,8 @@ impl Batch {
         let first: f32x4 = cast([u32::MAX, 0, 0, 0]);
         self.a[1..].fill(DUMMY);
         self.b[1..].fill(DUMMY);
-        self.radii = first.select(self.radii, -f32x4::ONE);
+        self.x = first.select(self.x, f32x4::ONE);
+        self.radii &= first;
         self.impulse_x &= first;
         self.impulse_y &= first;
         self.touched &= 1;
@@ -208,7 +217,7 @@ impl Batch {
     pub fn closer_than(&self, share: f32) -> u8 {
         let near = self.radii * share;
         (self.x * self.x + self.y * self.y)
-            .simd_lt(near * near.abs())
+            .simd_lt(near * near)
             .to_bitmask() as u8
     }
 
@@ -299,25 +308,31 @@ impl Batch {
         let [a, b] = self.ends::<f32x4>(bytemuck::cast_slice_mut(motions));
         let [x, y, vx, vy] = f32x4::transpose(each_lane(|lane| b[lane].get() - a[lane].get()));
         let (x, y) = (self.x + x, self.y + y);
-        let distance = (x * x + y * y).fast_max(pass.tiny).sqrt();
-        let (nx, ny, gap) = (x / distance, y / distance, distance - self.radii);
+        // Speeds and lengths below are multiplied by the distance, and `(ux, uy)` is the normal over
+        // the distance. Little then has to wait for the root or the division.
+        let (squared, radii) = ((x * x + y * y).fast_max(pass.tiny), self.radii * self.radii);
+        let (distance, inverse) = (squared.sqrt(), pass.one / squared);
+        let (ux, uy) = (x * inverse, y * inverse);
+        // Half of this stands for the gap. That is exact at contact, and too little elsewhere.
+        let excess = squared - radii;
 
         // The impulse that would stop all relative motion, cut down to what a contact can give.
         let (wanted_x, wanted_y) = (self.impulse_x - vx, self.impulse_y - vy);
-        let stopping = wanted_x * nx + wanted_y * ny;
-        let mut normal = (stopping - gap.fast_max(zero) * pass.per_substep).fast_max(zero);
+        let stopping = wanted_x * x + wanted_y * y;
+        let mut normal = (stopping - excess.fast_max(zero) * pass.closing).fast_max(zero);
         let pressed = normal.simd_gt(zero);
 
         let (mut impacts, mut resting) = (0, zero.simd_eq(zero));
-        if stopping.simd_gt(self.impact_speed).to_bitmask() != 0 {
+        let impact_speed = self.impact_speed * distance;
+        if stopping.simd_gt(impact_speed).to_bitmask() != 0 {
             // Under a load, an approach is an impact only if it is greater than the load.
-            let load = self.impulse_x * nx + self.impulse_y * ny;
+            let load = self.impulse_x * x + self.impulse_y * y;
             let speed = stopping.fast_min(stopping - load - load);
-            impacts = (pressed & speed.simd_gt(self.impact_speed)).to_bitmask() as u8;
+            impacts = (pressed & speed.simd_gt(impact_speed)).to_bitmask() as u8;
             if IMPACTS {
                 // A pair that closes again at once, and slowly, is being pressed and has to bear it.
                 let [least, most] = pass.repeat_thresholds;
-                let threshold = self.restitution * (least - most) + most;
+                let threshold = (self.restitution * (least - most) + most) * distance;
                 impacts &= !(self.bounced & stopping.simd_le(threshold).to_bitmask() as u8);
                 resting = cast(clear_lanes(impacts));
                 normal = resting.select(normal, load);
@@ -326,23 +341,23 @@ impl Batch {
             }
         }
 
-        let slop = self.radii * pass.slop;
-        let touching = (pressed | gap.simd_le(slop)).to_bitmask() as u8 & !impacts;
+        let slop = radii * pass.slop;
+        let touching = (pressed | excess.simd_le(slop)).to_bitmask() as u8 & !impacts;
         (self.touched, self.touching, self.bounced) = (self.touched | touching, touching, 0);
-        let mut push = ((zero - gap - slop) * pass.push_share)
-            .fast_min(self.max_push)
-            .fast_max(zero);
-        let (mut impulse_x, mut impulse_y) = (nx * normal, ny * normal);
+        let mut push = ((excess + slop) * pass.push)
+            .fast_max(zero)
+            .fast_min(self.max_push * distance);
+        let (mut impulse_x, mut impulse_y) = (ux * normal, uy * normal);
         self.total_x += impulse_x & pass.is_last;
         self.total_y += impulse_y & pass.is_last;
         if FRICTION {
             // Coulomb friction: the tangent impulse is at most `friction` times the normal one.
             let max_friction = normal * self.friction;
-            let tangent = (nx * wanted_y - ny * wanted_x)
+            let tangent = (x * wanted_y - y * wanted_x)
                 .fast_min(max_friction)
                 .fast_max(zero - max_friction);
-            impulse_x -= ny * tangent;
-            impulse_y += nx * tangent;
+            impulse_x -= uy * tangent;
+            impulse_y += ux * tangent;
         }
         if IMPACTS {
             impulse_x = resting.select(impulse_x, self.impulse_x);
@@ -351,8 +366,8 @@ impl Batch {
         }
 
         let changes = f32x4::transpose([
-            nx * push,
-            ny * push,
+            ux * push,
+            uy * push,
             impulse_x - self.impulse_x,
             impulse_y - self.impulse_y,
         ]);
