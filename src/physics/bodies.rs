@@ -80,8 +80,8 @@ pub(super) struct Bodies {
     pub grouped: bool,
     /// Changes whenever a solid slot comes to mean another body.
     pub layout: u64,
-    /// Changes whenever a solid body is teleported.
-    pub teleports: u64,
+    /// Changes whenever a solid body is teleported, or gets another material or group.
+    pub changes: u64,
     /// Changes whenever a body that has a last slot gets another material or group.
     pub edits: u64,
     /// Changes whenever a solid body gets another radius or mass.
@@ -111,7 +111,7 @@ impl Bodies {
             sensors: 0,
             grouped: false,
             layout: 0,
-            teleports: 0,
+            changes: 0,
             edits: 0,
             sizes: 0,
             pinned_revision: 0,
@@ -134,9 +134,9 @@ impl Bodies {
         self.materials[slot].inverse_mass == 0.0
     }
 
-    /// Its `edits`, and a number that changes whenever a slot comes to differ from its last slot.
+    /// Its `edits`, and a number that any change of a solid slot's body raises.
     pub fn revision(&self) -> [u64; 2] {
-        [self.edits, self.layout + self.teleports]
+        [self.edits, self.layout + self.changes]
     }
 
     #[inline]
@@ -229,6 +229,7 @@ impl Bodies {
             return;
         }
         self.sizes += u64::from(is_resized);
+        self.changes += u64::from(is_edited);
         self.edits += u64::from(is_edited && self.last_slots[slot] != NO_SLOT);
         self.grouped |= options.group != Group::default();
         match (slot < self.pinned, options.pinned) {
@@ -248,7 +249,7 @@ impl Bodies {
         self.positions[slot] = position;
         self.previous[slot] = position;
         self.last_slots[slot] = NO_SLOT;
-        self.teleports += u64::from(slot < self.solids());
+        self.changes += u64::from(slot < self.solids());
         self.pinned_revision += u64::from(slot < self.pinned);
     }
 

@@ -23,11 +23,16 @@ pub(crate) trait Scripted {
 impl World {
     /// Advances by one tick of that many seconds. A refused tick changes nothing.
     pub fn step(&mut self, seconds: f32) -> Result<()> {
-        self.step_within(seconds, f64::INFINITY).map(drop)
+        self.advance(seconds, None).map(drop)
     }
 
     /// Starts a tick or goes on with it, and pauses if finding its pairs takes over `budget_ms`.
+    #[cfg(feature = "lab")]
     pub(crate) fn step_within(&mut self, seconds: f32, budget_ms: f64) -> Result<Progress> {
+        self.advance(seconds, Some(budget_ms))
+    }
+
+    fn advance(&mut self, seconds: f32, budget_ms: Option<f64>) -> Result<Progress> {
         if !(0.0..=MAX_TICK).contains(&seconds) {
             return Err(Error::invalid(format!(
                 "the tick's length is {}; it must be from 0 to {} seconds",
@@ -38,7 +43,9 @@ impl World {
         if seconds < MIN_TICK {
             return Ok(Progress::Done);
         }
-        let progress = self.detect_collisions(seconds, budget_ms)?;
+        let Self { bodies, clock, .. } = self;
+        let progress =
+            (self.collision).advance(bodies, &self.options, seconds, budget_ms, *clock)?;
         if matches!(progress, Progress::Done) {
             self.finish_tick(seconds)?;
         }
@@ -46,9 +53,10 @@ impl World {
     }
 
     /// The first part of a tick: finds its boxes, pairs and count of contacts, and moves nothing.
+    #[cfg(feature = "lab")]
     pub(crate) fn detect_collisions(&mut self, seconds: f32, budget_ms: f64) -> Result<Progress> {
         let Self { bodies, clock, .. } = self;
-        (self.collision).advance(bodies, &self.options, seconds, budget_ms, *clock)
+        (self.collision).advance(bodies, &self.options, seconds, Some(budget_ms), *clock)
     }
 
     /// Forgets an unfinished tick.

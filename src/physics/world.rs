@@ -157,7 +157,7 @@ impl World {
     pub fn stats(&self) -> WorldStats {
         let times = &self.solver.times;
         WorldStats {
-            broad: self.collision.broad.stats(),
+            broad: self.collision.stats(),
             bodies: self.len() as u64,
             contacts: self.collision.contacts,
             colliders: self.colliders.list.items.len() as u64,

@@ -50,7 +50,7 @@ impl Bodies {
             sizes: _,
             grouped: _,
             layout: _,
-            teleports: _,
+            changes: _,
             edits: _,
             pinned_revision: _,
         } = self;

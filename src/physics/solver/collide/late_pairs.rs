@@ -86,13 +86,10 @@ impl LatePairs {
         if self.budget == 0 || !region.is_finite() {
             return Ok(());
         }
-        let near = collision.broad.query(region)?;
+        let (near, discs, travels) = collision.query(region)?;
         self.budget = self.budget.saturating_sub(QUERY_COST + near.len());
         for &other in near {
-            if path.may_meet(
-                &Path::of(other as usize, &collision.discs, &collision.travels),
-                from,
-            ) {
+            if path.may_meet(&Path::of(other as usize, discs, travels), from) {
                 memory::push_ample(&mut self.found, [slot.max(other), slot.min(other)])?;
             }
         }

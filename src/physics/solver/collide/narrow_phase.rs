@@ -14,7 +14,7 @@ use wide::{f32x4, i32x4};
 
 /// Two discs touch when their centres are at most `1 + CONTACT_SLOP` times their radii apart.
 pub const CONTACT_SLOP: f32 = 0.01;
-/// Pairs that are tested at a time, on the stack.
+/// Pairs that are tested at a time, on the stack. A word has a bit for each four of them.
 const RUN: usize = 128;
 
 /// One thread's share of the pairs that may meet.
@@ -25,13 +25,15 @@ pub(crate) struct NearPairs {
     lists: Vec<Vec<i32>>,
     /// How many of the pairs touch.
     pub contacts: u64,
+    /// How many have boxes that overlap, of those that came from a list.
+    pub overlapping: u64,
 }
 
 impl NearPairs {
     pub fn reset(&mut self, blocks: usize) -> Result<()> {
         memory::resize(&mut self.lists, 1 + 2 * blocks, Vec::new())?;
         self.lists.iter_mut().for_each(Vec::clear);
-        self.contacts = 0;
+        (self.contacts, self.overlapping) = (0, 0);
         memory::reserve_ample(&mut self.lists[0], RUN)
     }
 
@@ -42,27 +44,60 @@ impl NearPairs {
         }
     }
 
+    /// Pairs that are `listed` have no travels, and their boxes may lie apart.
     pub fn add(
         &mut self,
         pairs: &[Pair],
         discs: &[Disc],
         travels: &[Vec2],
         layout: Layout,
+        listed: bool,
     ) -> Result<()> {
         let mut routes = Routes::default();
+        let find = match (listed, travels.is_empty()) {
+            (true, _) => Routes::find::<false, true>,
+            (false, true) => Routes::find::<false, false>,
+            (false, false) => Routes::find::<true, false>,
+        };
         for pairs in pairs.chunks(RUN) {
-            self.contacts += match travels.is_empty() {
-                true => routes.find::<false>(pairs, discs, travels, layout),
-                false => routes.find::<true>(pairs, discs, travels, layout),
-            };
-            self.lists[0].clear();
-            let (lists, keys) = (
-                cast_slice::<_, u32>(&routes.lists),
-                cast_slice(&routes.keys),
-            );
-            for (&list, &key) in lists[..pairs.len()].iter().zip(keys) {
+            let [contacts, overlapping] = find(&mut routes, pairs, discs, travels, layout);
+            self.contacts += contacts as u64;
+            self.overlapping += overlapping as u64;
+            self.distribute(&mut routes, pairs.len().div_ceil(4))?;
+        }
+        Ok(())
+    }
+
+    /// Appends the keys of the first so many fours to their lists. Most fours of a run are wholly
+    /// for one list, and go together.
+    #[inline(never)]
+    fn distribute(&mut self, routes: &mut Routes, fours: usize) -> Result<()> {
+        let common = routes.lists[0].max(routes.lists[fours / 2]).reduce_max();
+        let (mut mixed, mut whole) = (0_u32, 0);
+        for number in 0..fours.min(RUN / 4) {
+            let is_whole = routes.lists[number]
+                .simd_eq(i32x4::splat(common))
+                .to_bitmask()
+                == 0b1111;
+            routes.common_keys[whole % (RUN / 4)] = routes.keys[number];
+            whole += usize::from(is_whole);
+            mixed |= u32::from(!is_whole) << number;
+        }
+        memory::extend(
+            &mut self.lists[common as usize],
+            cast_slice(&routes.common_keys[..whole]),
+        )?;
+        self.lists[0].clear();
+        while mixed != 0 {
+            let number = mixed.trailing_zeros() as usize;
+            for (&list, &key) in routes.lists[number]
+                .as_array()
+                .iter()
+                .zip(routes.keys[number].as_array())
+            {
                 memory::push_ample(&mut self.lists[list as usize], key)?;
             }
+            mixed &= mixed - 1;
         }
         Ok(())
     }
@@ -90,38 +125,48 @@ impl NearPairs {
 struct Routes {
     lists: [i32x4; RUN / 4],
     keys: [i32x4; RUN / 4],
+    /// Scratch space for `distribute`.
+    common_keys: [i32x4; RUN / 4],
 }
 
 impl Routes {
-    /// Returns how many of the pairs touch.
+    /// Returns how many of the pairs touch, and how many that are listed have boxes that overlap.
     #[inline(never)]
-    fn find<const IS_SWEPT: bool>(
+    fn find<const IS_SWEPT: bool, const IS_LISTED: bool>(
         &mut self,
         pairs: &[Pair],
         discs: &[Disc],
         travels: &[Vec2],
         layout: Layout,
-    ) -> u64 {
+    ) -> [i32; 2] {
         let fours = pairs.as_chunks().0;
         let last = each_lane(|lane| pairs[(4 * fours.len() + lane).min(pairs.len() - 1)]);
         let first = i32x4::splat(layout.first as i32);
         // The last four may be filled up with repeats. In their lanes this counts down to 0 or less.
         let mut left = i32x4::splat(pairs.len() as i32) - i32x4::from_array([0, 1, 2, 3]);
-        let mut contacts = i32x4::ZERO;
+        let (mut contacts, mut overlapping) = (i32x4::ZERO, i32x4::ZERO);
         for number in 0..pairs.len().min(RUN).div_ceil(4) {
             let four = fours.get(number).unwrap_or(&last);
-            let Proximity { touch, may_meet } =
-                classify(four, discs, if IS_SWEPT { travels } else { &[] });
+            let Proximity {
+                mut touch,
+                mut may_meet,
+                overlap,
+            } = classify(four, discs, if IS_SWEPT { travels } else { &[] });
+            let is_real = left.simd_gt(i32x4::ZERO);
+            if IS_LISTED {
+                (touch, may_meet) = (touch & overlap, may_meet & overlap);
+                overlapping -= overlap & is_real;
+            }
             let [others, owners]: [i32x4; 2] = unzip(*four);
             let [other_blocks, blocks] = [others, owners].map(|it| (it - first) >> BLOCK.ilog2());
             let is_inner = other_blocks.simd_eq(blocks) | others.simd_lt(first);
             // A true lane is −1, so block b has list 2b + 1 for inner pairs and 2b + 2 for the rest.
-            self.lists[number] = (blocks + blocks + is_inner + 2) & may_meet;
+            self.lists[number] = (blocks + blocks + is_inner + 2) & may_meet & is_real;
             self.keys[number] = keys_of(owners - first, others);
-            contacts -= touch & left.simd_gt(i32x4::ZERO);
+            contacts -= touch & is_real;
             left -= i32x4::splat(4);
         }
-        contacts.reduce_add() as u64
+        [contacts.reduce_add(), overlapping.reduce_add()]
     }
 }
 
@@ -129,6 +174,8 @@ impl Routes {
 pub(super) struct Proximity {
     pub touch: i32x4,
     pub may_meet: i32x4,
+    /// Their boxes do, if they have no travels.
+    overlap: i32x4,
 }
 
 #[inline(always)]
@@ -148,7 +195,12 @@ pub(super) fn classify(pairs: &[Pair; 4], discs: &[Disc], travels: &[Vec2]) -> P
         let share = share.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
         (near_x, near_y) = (x + dx * share, y + dy * share);
     }
+    // These edges are rounded exactly as those of `Disc::region`.
+    let (a_half, b_half) = (a_radius + a_pad, b_radius + b_pad);
+    let meet =
+        |a: f32x4, b: f32x4| (a - a_half).simd_le(b + b_half) & (b - b_half).simd_le(a + a_half);
     Proximity {
+        overlap: cast(meet(ax, bx) & meet(ay, by)),
         touch: within(x, y, radii * (1.0 + CONTACT_SLOP)),
         may_meet: within(near_x, near_y, radii + (a_pad + b_pad)),
     }

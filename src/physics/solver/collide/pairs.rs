@@ -2,11 +2,12 @@
 
 use super::{
     narrow_phase::{NearPairs, classify},
+    pair_list::PairList,
     paths::{self, GROUP, MAX_PAD, Path},
 };
 use crate::{
-    Aabb, BodyHandle, BroadPhase, BroadPhaseOptions, Clock, Group, Pair, Result, Vec2,
-    WorldOptions,
+    Aabb, Algorithm, BodyHandle, BroadPhase, BroadPhaseOptions, BroadPhaseStats, Clock, Group,
+    Pair, Result, Vec2, WorldOptions,
     broad::Progress,
     memory, parallel,
     physics::{
@@ -52,6 +53,9 @@ pub(crate) struct CollisionDetection {
     pub contacts: u64,
     pub elapsed_ms: f64,
     pub narrow_phase_ms: f64,
+    list: PairList,
+    /// The time of the update of a list.
+    list_ms: f64,
     state: State,
     /// The revisions of the bodies that the broad phase knows.
     layout: Option<u64>,
@@ -82,13 +86,14 @@ impl CollisionDetection {
         self.state = State::Idle;
     }
 
-    /// Starts finding the pairs of a tick of `seconds`, or goes on, for about `budget_ms`.
+    /// Starts finding the pairs of a tick of `seconds`, or goes on, for about `budget_ms`. A tick
+    /// with a budget is being watched, so the broad phase gets its very boxes and no list is used.
     pub fn advance(
         &mut self,
         bodies: &Bodies,
         options: &WorldOptions,
         seconds: f32,
-        budget_ms: f64,
+        budget_ms: Option<f64>,
         clock: Clock,
     ) -> Result<Progress> {
         let (mut watch, threads) = (Stopwatch::start(clock), options.broad_phase.threads);
@@ -99,13 +104,21 @@ impl CollisionDetection {
             }
             State::Pairing(length) if length == seconds => {}
             _ => {
-                self.elapsed_ms = 0.0;
                 self.predict(bodies, options.gravity, seconds, threads)?;
-                self.index(bodies)?;
+                self.copy_for_page(bodies)?;
+                self.elapsed_ms = watch.lap();
+                // If a list is refused, a whole search may still fit, and if not will say why.
+                if budget_ms.is_some() || !self.use_list(bodies, seconds).unwrap_or(false) {
+                    self.list.end();
+                    self.index(bodies)?;
+                }
             }
         }
-        let progress = self.broad.advance_pairs(budget_ms)?;
-        self.elapsed_ms += watch.lap();
+        let progress = self
+            .broad
+            .advance_pairs(budget_ms.unwrap_or(f64::INFINITY))?;
+        self.list_ms = watch.lap();
+        self.elapsed_ms += self.list_ms;
         if matches!(progress, Progress::Partial) {
             self.state = State::Pairing(seconds);
             return Ok(progress);
@@ -225,14 +238,32 @@ impl CollisionDetection {
         });
     }
 
-    fn index(&mut self, bodies: &Bodies) -> Result<()> {
-        let pinned = bodies.pinned;
-        let solid_groups = &bodies.groups[..bodies.solids()];
-        let groups = bodies.grouped.then(|| solid_groups.split_at(pinned));
+    /// Keeps the list or makes a new one, if either pays. The other algorithms are there to be measured.
+    fn use_list(&mut self, bodies: &Bodies, seconds: f32) -> Result<bool> {
+        let options = *self.broad.options();
+        #[cfg(feature = "lab")]
+        if !options.cheats.is_exact() {
+            return Ok(false);
+        }
+        if options.algorithm != Algorithm::Auto || !self.travels.is_empty() {
+            return Ok(false);
+        }
+        if self.list.update(&mut self.broad, &self.boxes, bodies)? {
+            return Ok(true);
+        }
+        self.list.end();
+        if !(self.list).start(bodies, &self.discs, seconds, options.threads)? {
+            return Ok(false);
+        }
+        self.index(bodies)?;
+        self.broad.advance_pairs(f64::INFINITY).map(|_| true)
+    }
+
+    fn copy_for_page(&mut self, bodies: &Bodies) -> Result<()> {
         if cfg!(feature = "lab") {
-            let all_groups = groups.map_or(&[][..], |_| solid_groups);
-            memory::copy(&mut self.groups, all_groups)?;
-            self.pinned = pinned;
+            let grouped = bodies.solids() * usize::from(bodies.grouped);
+            memory::copy(&mut self.groups, &bodies.groups[..grouped])?;
+            self.pinned = bodies.pinned;
         }
         if self.layout != Some(bodies.layout) {
             if cfg!(feature = "lab") {
@@ -241,7 +272,18 @@ impl CollisionDetection {
             self.broad.renumbered();
             self.layout = Some(bodies.layout);
         }
-        let (fixed, moving) = self.boxes.split_at(pinned);
+        Ok(())
+    }
+
+    fn index(&mut self, bodies: &Bodies) -> Result<()> {
+        let (pinned, solid_groups) = (bodies.pinned, &bodies.groups[..bodies.solids()]);
+        let groups = bodies.grouped.then(|| solid_groups.split_at(pinned));
+        let boxes = if self.list.is_on() {
+            &self.list.boxes
+        } else {
+            &self.boxes
+        };
+        let (fixed, moving) = boxes.split_at(pinned);
         if self.pinned_revision != Some(bodies.pinned_revision) {
             self.broad
                 .set_static(fixed, groups.map(|groups| groups.0))?;
@@ -259,12 +301,37 @@ impl CollisionDetection {
             share.reset(Layout::blocks(bodies))?;
         }
         let (discs, travels, layout) = (&self.discs, &self.travels, Layout::whole(bodies));
-        let tasks = self.broad.found_chunks().flat_map(|it| it.chunks(TASK));
+        let (is_listed, strays) = (self.list.is_on(), &self.list.stray_pairs[..]);
+        let found = self.broad.found_chunks().chain([strays]);
+        let tasks = found.flat_map(|it| it.chunks(TASK));
         parallel::try_for_each(&mut self.near_pairs, tasks, |share, pairs| {
-            share.add(pairs, discs, travels, layout)
+            share.add(pairs, discs, travels, layout, is_listed)
         })?;
         self.contacts = self.near_pairs.iter().map(|share| share.contacts).sum();
         Ok(())
+    }
+
+    /// The broad phase's counters, with the work of a list in place of the search that it spared.
+    pub fn stats(&self) -> BroadPhaseStats {
+        let mut stats = self.broad.stats();
+        if self.list.is_on() {
+            if self.list.ticks > 0 {
+                (stats.checked, stats.visits, stats.build_ms) = (0, 0, 0.0);
+                (stats.pairs_ms, stats.broad_ms) = (self.list_ms, self.list_ms);
+            }
+            stats.checked += stats.overlapping + self.list.stray_pairs.len() as u64;
+            stats.overlapping = self.near_pairs.iter().map(|share| share.overlapping).sum();
+        }
+        stats
+    }
+
+    /// The slots whose boxes overlap a region, and the `discs` and `travels` of all slots.
+    pub(super) fn query(&mut self, region: Aabb) -> Result<(&[u32], &[Disc], &[Vec2])> {
+        let slots = match self.list.is_on() {
+            true => self.list.query(&mut self.broad, &self.boxes, region)?,
+            false => self.broad.query(region)?,
+        };
+        Ok((slots, &self.discs, &self.travels))
     }
 
     /// Whether two discs touched at the start of the tick.
