@@ -8,7 +8,7 @@ mod reader;
 
 use super::{
     BodyHandle, ColliderHandle, World,
-    solver::{Other, Record},
+    solver::{ContactCache, Other, Record},
 };
 use crate::{Pair, Result, Vec2, broad::pair_rank, memory};
 use bytemuck::{Pod, cast_slice};
@@ -140,6 +140,7 @@ impl World {
     #[inline(never)]
     fn list_contacts(&mut self, other: Other, phase: ContactPhase, detailed: bool) -> Result<()> {
         let detailed = detailed && phase != ContactPhase::Ended;
+        (self.solver.caches.iter_mut()).try_for_each(ContactCache::index_handles)?;
         let Events {
             records,
             order,

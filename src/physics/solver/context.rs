@@ -1,6 +1,6 @@
 //! What every stage reads: the constants of the tick, and the bodies and colliders at its start.
 
-use super::pace::Pace;
+use super::{lanes::twice, pace::Pace};
 use crate::{
     Aabb, Clock, Force, Vec2, WorldOptions,
     physics::{bodies::Bodies, colliders::Colliders, limits::MAX_MAGNITUDE},
@@ -117,11 +117,13 @@ pub(crate) struct Disc {
 }
 
 impl Disc {
+    /// The direction of each edge of a box from its centre.
+    pub const OUTWARDS: f32x4 = f32x4::from_array([-1.0, -1.0, 1.0, 1.0]);
+
     /// The box around all that it covers within `reach` of its start.
     #[inline(always)]
     pub fn region(&self, reach: f32) -> Aabb {
-        let center: f32x4 = bytemuck::cast([self.center; 2]);
-        bytemuck::cast(center + f32x4::from_array([-1.0, -1.0, 1.0, 1.0]) * (self.radius + reach))
+        bytemuck::cast(twice(&self.center) + Self::OUTWARDS * (self.radius + reach))
     }
 }
 

@@ -4,12 +4,13 @@
 use super::{
     body_state::{Motion, Motions},
     context::{Disc, Tick},
+    lanes::{sums, twice},
 };
 use crate::{
     Force, Vec2,
     physics::limits::{MAX_MAGNITUDE, confine},
 };
-use bytemuck::cast;
+use bytemuck::{cast, cast_mut};
 use wide::{f32x4, f64x2};
 
 /// Contacts that must bear a load before a body counts as part of a pile.
@@ -80,36 +81,46 @@ pub(super) fn apply_forces(state: &mut Motions, discs: &[Disc], forces: &[Force]
 }
 
 /// Adds the tick's shifts to the positions, and damps the bodies that a pile holds up.
+#[inline(never)]
 pub(super) fn commit(
     state: &Motions,
+    previous: &[Vec2],
     positions: &mut [Vec2],
     velocities: &mut [Vec2],
     tick: &Tick,
 ) {
-    let half_weight = 0.5 * tick.gravity_kick.length_squared();
-    let damping = f32x4::from_array([1.0, 1.0, tick.settling_factor, tick.settling_factor]);
-    let solved = state
-        .motions
-        .iter()
-        .zip(&*state.impulses)
-        .zip(&*state.loads);
-    for ((position, velocity), ((motion, impulse), &loads)) in
-        positions.iter_mut().zip(velocities).zip(solved)
-    {
+    let (gravity_kick, len) = (twice(&tick.gravity_kick), positions.len());
+    // `black_box` keeps the constants from being built again for each body.
+    let [half_weight, damping, one, limit] = std::hint::black_box([
+        f32x4::splat(-0.5 * tick.gravity_kick.length_squared()),
+        f32x4::from_array([1.0, 1.0, tick.settling_factor, tick.settling_factor]),
+        f32x4::ONE,
+        f32x4::splat(MAX_MAGNITUDE * MAX_MAGNITUDE),
+    ]);
+    let (motions, impulses, loads) = (
+        &state.motions[..len],
+        &state.impulses[..len],
+        &state.loads[..len],
+    );
+    let velocities = &mut velocities[..len];
+    let mut is_in_range = one.simd_eq(one);
+    for index in 0..len {
         // Nothing holds up a clump in free flight, however tightly it is packed.
-        let is_piled = loads >= PILED && -impulse.dot(tick.gravity_kick) > half_weight;
-        let factors = if is_piled { damping } else { f32x4::ONE };
-        let state = cast::<_, f32x4>([*position, Vec2::ZERO]) + cast::<_, f32x4>(*motion) * factors;
-        let [moved, damped] = cast(state);
-        if state
-            .abs()
-            .simd_le(f32x4::splat(MAX_MAGNITUDE))
-            .to_bitmask()
-            == 0b1111
-        {
-            (*position, *velocity) = (moved, damped);
-        } else {
-            (*position, *velocity) = (confine(moved, *position), confine(damped, Vec2::ZERO));
+        let is_held = sums(twice(&impulses[index]) * gravity_kick).simd_lt(half_weight);
+        let factors = is_held.select(if loads[index] >= PILED { damping } else { one }, one);
+        let position = cast::<_, f64x2>(twice(&positions[index])).interleave_low(f64x2::ZERO);
+        let state = cast::<_, f32x4>(position) + cast::<_, f32x4>(motions[index]) * factors;
+        is_in_range &= (state * state).simd_lt(limit);
+        let [moved, damped] = cast::<_, f64x2>(state).to_array().map(f64::to_ne_bytes);
+        (
+            *cast_mut(&mut positions[index]),
+            *cast_mut(&mut velocities[index]),
+        ) = (moved, damped);
+    }
+    if !is_in_range.all() {
+        for index in 0..len {
+            positions[index] = confine(positions[index], previous[index]);
+            velocities[index] = confine(velocities[index], Vec2::ZERO);
         }
     }
 }

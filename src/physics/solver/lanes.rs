@@ -1,6 +1,7 @@
 //! Moving data between lists of items and the four lanes of a vector.
 
-use bytemuck::{Pod, cast};
+use crate::Vec2;
+use bytemuck::{Pod, cast, cast_ref};
 use wide::{f32x4, f64x2};
 
 /// Unlike `array::from_fn`, this is always unrolled.
@@ -13,6 +14,19 @@ pub(super) fn each_lane<T>(of: impl Fn(usize) -> T) -> [T; 4] {
 #[inline(always)]
 pub(super) fn item<T>(items: &[T], index: u32) -> &T {
     items.get(index as usize).expect("an index into its list")
+}
+
+/// `x, y, x, y` in one load. Through its fields, a vector would be loaded number by number.
+#[inline(always)]
+pub(super) fn twice(vector: &Vec2) -> f32x4 {
+    cast(f64x2::splat(f64::from_ne_bytes(*cast_ref(vector))))
+}
+
+/// `x + y` in all lanes, of `x, y, x, y`.
+#[inline(always)]
+pub(super) fn sums(twice: f32x4) -> f32x4 {
+    let [x, y, z, w] = twice.to_array();
+    twice + f32x4::from_array([y, x, w, z])
 }
 
 /// Loads four items of four numbers each, as one vector for each of their fields.

@@ -238,7 +238,7 @@ impl Solver {
         parallel::for_each(tick.threads, tasks, |((block, motions), columns)| {
             let (((positions, previous), velocities), last_slots) = columns;
             previous.copy_from_slice(positions);
-            integrate::commit(&motions, positions, velocities, tick);
+            integrate::commit(&motions, previous, positions, velocities, tick);
             (last_slots.iter_mut().zip(block.layout.first..)).for_each(|(last, slot)| *last = slot);
         });
         (bodies.last_slots[..pinned].iter_mut().zip(0..)).for_each(|(last, slot)| *last = slot);

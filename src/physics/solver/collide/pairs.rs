@@ -3,7 +3,7 @@
 use super::{
     narrow_phase::{NearPairs, classify},
     pair_list::PairList,
-    paths::{self, GROUP, MAX_PAD, Path},
+    paths::{self, GROUP, MARGIN, Path},
 };
 use crate::{
     Aabb, Algorithm, BodyHandle, BroadPhase, BroadPhaseOptions, BroadPhaseStats, Clock, Group,
@@ -21,8 +21,6 @@ use crate::{
 };
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// What every box is padded by, in radii, so that a small push needs no new pairs.
-const MARGIN: f32 = 0.1;
 /// Bodies or pairs in one task.
 const TASK: usize = 2 * BLOCK;
 
@@ -185,20 +183,8 @@ impl CollisionDetection {
                 &bodies.positions[slots.clone()],
                 &bodies.velocities[slots.clone()],
             );
-            let (radii, boxes) = (&bodies.radii[slots], &mut boxes[..discs.len()]);
-            let mut is_fast = false;
-            for (index, disc) in discs.iter_mut().enumerate() {
-                let (center, radius, speed) =
-                    (centers[index], radii[index], velocities[index].length());
-                let pad = (speed + fall) * seconds + MARGIN * radius;
-                *disc = Disc {
-                    center,
-                    radius,
-                    pad,
-                };
-                boxes[index] = disc.region(pad);
-                is_fast |= speed * seconds > MAX_PAD * radius;
-            }
+            let radii = &bodies.radii[slots];
+            let is_fast = paths::pad((centers, velocities, radii), (discs, boxes), fall, seconds);
             let mut groups = velocities.chunks(GROUP).zip(radii.chunks(GROUP));
             if is_fast
                 || groups.any(|(velocities, radii)| {

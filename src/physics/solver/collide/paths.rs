@@ -13,9 +13,19 @@
 
 use crate::{
     Aabb, Vec2,
-    physics::{bodies::Bodies, solver::context::Disc},
+    physics::{
+        bodies::Bodies,
+        solver::{
+            context::Disc,
+            lanes::{sums, twice},
+        },
+    },
 };
+use bytemuck::cast;
+use wide::{f32x4, f64x2};
 
+/// What every box is padded by, in radii, so that a small push needs no new pairs.
+pub(super) const MARGIN: f32 = 0.1;
 /// The most radii of a body's way that pad it on all sides.
 pub(crate) const MAX_PAD: f32 = 4.0;
 /// How many neighbouring slots share a flow.
@@ -64,6 +74,41 @@ impl Path {
         let reach = self.disc.radius + self.disc.pad + other.disc.radius + other.disc.pad;
         (offset + travel * nearest).length_squared() <= reach * reach
     }
+}
+
+/// Pads bodies by all of their ways, at a speed that gravity may raise by `fall`. Returns whether
+/// any should be swept instead.
+#[inline(never)]
+pub(super) fn pad(
+    (centers, velocities, radii): (&[Vec2], &[Vec2], &[f32]),
+    (discs, boxes): (&mut [Disc], &mut [Aabb]),
+    fall: f32,
+    seconds: f32,
+) -> bool {
+    // `black_box` keeps the constants from being built again for each body.
+    let [margin, max_pad] = std::hint::black_box([MARGIN, MAX_PAD].map(f32x4::splat));
+    let (outwards, mut is_fast) = (std::hint::black_box(Disc::OUTWARDS), f32x4::ZERO);
+    let len = discs.len();
+    let (centers, velocities, radii, boxes) = (
+        &centers[..len],
+        &velocities[..len],
+        &radii[..len],
+        &mut boxes[..len],
+    );
+    for index in 0..len {
+        let (center, velocity, radius) = (
+            twice(&centers[index]),
+            twice(&velocities[index]),
+            f32x4::splat(radii[index]),
+        );
+        let speed = sums(velocity * velocity).sqrt();
+        let pad = (speed + fall) * seconds + margin * radius;
+        discs[index] =
+            cast(cast::<_, f64x2>(center).interleave_low(cast(radius.interleave_low(pad))));
+        boxes[index] = cast(center + outwards * (radius + pad));
+        is_fast |= (speed * seconds).simd_gt(max_pad * radius);
+    }
+    is_fast.any()
 }
 
 /// Splits a body's way into the part that is swept, and the length that pads it.

@@ -24,7 +24,7 @@ pub(crate) struct ContactCache {
     pub late: Vec<Record>,
     /// The handle of each slot, as of the tick.
     pub handles: Vec<BodyHandle>,
-    /// The reverse, by a handle's place in its table. Entries of bodies that are gone are left over.
+    /// The reverse, by a handle's place in its table. Empty until it is needed.
     slots: Vec<u32>,
     revision: Option<u64>,
     pinned: u32,
@@ -34,7 +34,6 @@ impl ContactCache {
     /// Makes sure that storing a tick cannot fail.
     pub fn reserve(&mut self, bodies: &Bodies, blocks: usize, late: usize) -> Result<()> {
         memory::reserve(&mut self.handles, bodies.len())?;
-        memory::scratch(&mut self.slots, bodies.table.slots())?;
         memory::reserve(&mut self.blocks, blocks)?;
         memory::reserve_ample(&mut self.late, late.max(1))
     }
@@ -51,13 +50,19 @@ impl ContactCache {
         self.late.clear();
         self.pinned = bodies.pinned as u32;
         if self.revision.replace(bodies.layout) != Some(bodies.layout) {
-            self.handles.resize(bodies.solids(), BodyHandle(u32::MAX));
-            for ((old, &new), slot) in self.handles.iter_mut().zip(&bodies.handles).zip(0..) {
-                if *old != new {
-                    (*old, self.slots[HandleTable::slot_of(new.0)]) = (new, slot);
-                }
-            }
+            bodies.handles[..bodies.solids()].clone_into(&mut self.handles);
+            self.slots.clear();
         }
+    }
+
+    /// Makes `slot` work. Only a reader of events needs it, so a tick does not do this.
+    pub fn index_handles(&mut self) -> Result<()> {
+        if self.slots.is_empty() {
+            let entries = self.handles.iter().map(|it| HandleTable::slot_of(it.0));
+            memory::resize(&mut self.slots, entries.clone().max().unwrap_or(0) + 1, 0)?;
+            (entries.zip(0..)).for_each(|(entry, slot)| self.slots[entry] = slot);
+        }
+        Ok(())
     }
 
     /// The slot that a solid body had in the tick.
@@ -159,9 +164,6 @@ impl ContactCache {
 
     pub fn load(&mut self, input: &mut Reader, bodies: &Bodies) -> Result<()> {
         input.list_like(&mut self.handles, &bodies.handles)?;
-        let entries = self.handles.iter().map(|it| HandleTable::slot_of(it.0));
-        memory::resize(&mut self.slots, entries.clone().max().unwrap_or(0) + 1, 0)?;
-        (entries.zip(0..)).for_each(|(entry, slot)| self.slots[entry] = slot);
         self.pinned = input.word();
         let (first, slots) = (self.pinned, self.handles.len() as u32);
         input.require(first <= slots)?;
