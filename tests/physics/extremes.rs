@@ -185,6 +185,11 @@ fn a_braced_soft_shape_that_is_thrown_at_a_wall_keeps_its_shape() {
                 assert!(areas.iter().all(|&it| it > -0.1), "{stiffness:?}, {speed}");
             }
             assert!(velocity(&world, bodies[0]).x < 0.5 * speed);
+            // It may be touching another wall by now, so it is left to itself first.
+            let mut options = world.options().clone();
+            options.bounds = None;
+            world.set_options(options).unwrap();
+            run(&mut world, 60);
             for area in triangles(&world, &bodies) {
                 assert!((area - 1.21).abs() < 0.06, "{stiffness:?}, {speed}: {area}");
             }
