@@ -25,7 +25,7 @@ use wide::{f32x4, f64x2, i32x4};
 /// the rounding of resting positions, and would make them flicker.
 const SLOP: f32 = 0.001;
 /// The share of an overlap that one visit removes. With more, a pile lifts itself and falls again.
-const PUSH_SHARE: f32 = 0.25;
+const PUSH_SHARE: f32 = 0.3;
 /// The fastest that one contact removes it, in radii a second.
 const PUSH_SPEED: f32 = 24.0;
 /// Centres that are within this share of the radii have no direction between them.
