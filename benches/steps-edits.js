@@ -7,23 +7,21 @@ import { figure, startTable, whole } from './lib/table.js';
 import { machine } from './lib/timing.js';
 import { mean, meansOfTurns, takeTurns, TICK } from './steps/turns.js';
 
+/** @import * as Types from '../js/index.js' */
+
 const SHARE = 0.01;
 /** A turn is long enough to hold the ticks that put the bodies back in order. */
-const PLAN = { warmUp: 20, ticks: 200, turn: 20 };
+const PLAN = { warmUp: 60, ticks: 300, turn: 20 };
 
-/**
- * @typedef {object} Case
- * @property {string} name
- * @property {import('../js/index.js').Scene} scene
- * @property {number} settle ticks before the edits start
- * @property {boolean} inPlace whether each new body goes where a removed one was, or anywhere
- */
-
-/** @type {Case[]} */
-const CASES = [
-  { name: 'pile, replaced in place', scene: 'reference-pile', settle: 300, inPlace: true },
-  { name: 'gas, replaced in place', scene: 'gas', settle: 20, inPlace: true },
-  { name: 'gas, added anywhere', scene: 'gas', settle: 20, inPlace: false },
+/** @type {{ name: string, scene: Types.Scene, settle: number, options: Types.BodyOptions }[]} */
+const CROWDS = [
+  { name: 'pile', scene: 'reference-pile', settle: 300, options: { friction: 0 } },
+  {
+    name: 'gas',
+    scene: 'gas',
+    settle: 20,
+    options: { friction: 0, restitution: 1, velocity: [8, 0] },
+  },
 ];
 
 let seed = 1;
@@ -40,30 +38,34 @@ function pick(items, count) {
 /**
  * A world that is edited before each tick. Choosing the edits is not timed, and making them is.
  * @param {World} world
- * @param {boolean} inPlace
+ * @param {Types.BodyOptions} options of the new bodies
+ * @param {boolean} inPlace whether they go where this tick's removed ones were. If not, they go
+ *   where the last tick's were: all over the world, and not into other bodies.
  */
-function edited(world, inPlace) {
-  const handles = world.handles();
+function edited(world, options, inPlace) {
+  let handles = world.handles();
   const count = Math.round(SHARE * handles.length);
-  const [removed, discs] = [new Uint32Array(count), new Float32Array(3 * count)];
-  const { radius, friction, restitution, velocity } = world.body(handles[0]);
-  const [minX, minY, maxX, maxY] = world.options().bounds ?? [0, 0, 0, 0];
-  const between = (/** @type {number} */ min, /** @type {number} */ max) =>
-    min + radius + random() * (max - min - 2 * radius);
+  const { radius } = world.body(handles[0]);
+  let [removed, discs, vacated] = [handles, new Float32Array(), new Float32Array()];
+  function prepare() {
+    pick(handles, count);
+    removed = handles.slice(0, count);
+    const before = vacated;
+    vacated = Float32Array.from([...removed].flatMap((body) => [...world.position(body), radius]));
+    discs = inPlace ? vacated : before;
+    // So the order of the calls does not tell which body replaces which.
+    pick(removed, count);
+  }
+  if (!inPlace) {
+    prepare();
+    world.removeBodies(removed);
+    handles = world.handles();
+  }
   return {
-    prepare() {
-      pick(handles, count);
-      removed.set(handles.subarray(0, count));
-      for (const [place, body] of removed.entries()) {
-        const center = inPlace ? world.position(body) : [between(minX, maxX), between(minY, maxY)];
-        discs.set([...center, radius], 3 * place);
-      }
-      // So the order of the calls does not tell which body replaces which.
-      pick(removed, count);
-    },
+    prepare,
     step(/** @type {number} */ seconds) {
       world.removeBodies(removed);
-      handles.set(world.addBodies(discs, { friction, restitution, velocity }));
+      handles.set(world.addBodies(discs, options));
       world.step(seconds);
     },
   };
@@ -80,19 +82,22 @@ const printRow = startTable('A tick in which 1 % of the bodies are removed and a
   'ratio'.padStart(17),
 ]);
 for (const bodies of asked.length > 0 ? asked : [10_000]) {
-  for (const { name, scene, settle, inPlace } of CASES) {
-    const plain = World.fromScene(scene, { bodies, spread: 0 });
-    for (let tick = 0; tick < settle; tick++) plain.step(TICK);
-    const twin = World.fromSnapshot(plain.snapshot());
-    const [without, withEdits] = takeTurns([plain, edited(twin, inPlace)], PLAN);
-    printRow(
-      name,
-      whole(bodies),
-      figure(mean(without)),
-      figure(mean(withEdits)),
-      ratio(meansOfTurns(withEdits, PLAN.turn), meansOfTurns(without, PLAN.turn)),
-    );
-    plain.free();
-    twin.free();
+  for (const { name, scene, settle, options } of CROWDS) {
+    const start = World.fromScene(scene, { bodies, spread: 0 });
+    for (let tick = 0; tick < settle; tick++) start.step(TICK);
+    for (const inPlace of [true, false]) {
+      const [plain, twin] = [start, start].map((world) => World.fromSnapshot(world.snapshot()));
+      const [without, withEdits] = takeTurns([plain, edited(twin, options, inPlace)], PLAN);
+      printRow(
+        `${name}, ${inPlace ? 'replaced in place' : 'added elsewhere'}`,
+        whole(bodies),
+        figure(mean(without)),
+        figure(mean(withEdits)),
+        ratio(meansOfTurns(withEdits, PLAN.turn), meansOfTurns(without, PLAN.turn)),
+      );
+      plain.free();
+      twin.free();
+    }
+    start.free();
   }
 }

@@ -1,5 +1,6 @@
-// The reference pile in each engine: discs of diameter 1 with no friction, bounce or sleep, on one
-// thread. The peers keep their default solver settings.
+// The reference pile in each engine: discs of diameter 1 with no bounce, on one
+// thread. The peers run their SIMD builds at their default solver settings, with no events and no
+// continuous collision.
 
 import RAPIER from '@dimforge/rapier2d-simd-compat';
 import loadBox2d from 'box2d3-wasm';
@@ -33,10 +34,10 @@ const parts = ({ x, y }) => [x, y];
  * @param {number} [substeps] the default, if left out
  * @returns {Engine}
  */
-export function nearmiss(centers, substeps) {
+export function nearmiss(centers, substeps, friction = 0) {
   const world = new World({ bounds: [0, 0, WIDTH, HEIGHT], gravity: [0, GRAVITY], substeps });
   const discs = centers.flatMap((center) => [...center, RADIUS]);
-  world.addBodies(discs, { friction: 0, restitution: 0 });
+  world.addBodies(discs, { friction, restitution: 0 });
   return {
     name: substeps ? `Nearmiss, ${substeps} substeps` : 'Nearmiss',
     step: (seconds) => world.step(seconds),
@@ -45,21 +46,27 @@ export function nearmiss(centers, substeps) {
   };
 }
 
+/** @type {ReturnType<typeof loadBox2d> | undefined} */
+let box2dModule;
+
 /** @param {Centers} centers @returns {Promise<Engine>} */
-export async function box2d(centers) {
+export async function box2d(centers, { sleeps = false, friction = 0 } = {}) {
   // The substeps that Box2D's manual recommends.
   const substeps = 4;
-  const b2 = await loadBox2d();
+  const b2 = await (box2dModule ??= loadBox2d({ pthreadCount: 0 }));
   const settings = b2.b2DefaultWorldDef();
   settings.gravity.Set(0, GRAVITY);
-  settings.enableSleep = false;
+  settings.enableSleep = sleeps;
+  settings.enableContinuous = false;
   const world = b2.b2CreateWorld(settings);
   const shape = b2.b2DefaultShapeDef();
-  shape.material.friction = 0;
+  shape.material.friction = friction;
 
   const addBody = (/** @type {number[]} */ [x, y], type = b2.b2BodyType.b2_dynamicBody) => {
     const definition = b2.b2DefaultBodyDef();
     definition.type = type;
+    // Our discs have no spin, and friction would give these some.
+    definition.motionLocks.angularZ = friction > 0;
     definition.position.Set(x, y);
     return b2.b2CreateBody(world, definition);
   };
@@ -73,7 +80,7 @@ export async function box2d(centers) {
   const bodies = centers.map((center) => addBody(center));
   for (const body of bodies) b2.b2CreateCircleShape(body, shape, circle);
   return {
-    name: 'Box2D v3',
+    name: sleeps ? 'Box2D v3, sleeping' : 'Box2D v3',
     step: (seconds) => b2.b2World_Step(world, seconds, substeps),
     positions: () => bodies.flatMap((body) => parts(b2.b2Body_GetPosition(body))),
     velocities: () => bodies.flatMap((body) => parts(b2.b2Body_GetLinearVelocity(body))),
