@@ -64,3 +64,20 @@ impl Vacancies {
         input.column(&mut self.centers, self.slots.len())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{BodyOptions, Circle, Vec2, World, WorldOptions};
+
+    #[test]
+    fn bodies_that_are_replaced_in_any_order_leave_every_slot_where_it_was() {
+        let mut world = World::new(WorldOptions::default()).unwrap();
+        let disc = |it: usize| Circle::new(Vec2::new((it % 20) as f32, (it / 20) as f32), 0.4);
+        let (discs, options) = (Vec::from_iter((0..400).map(disc)), BodyOptions::default());
+        let bodies = world.add_bodies(&discs, &options).unwrap();
+        let before = world.bodies.positions.clone();
+        (world.remove_bodies(&[7, 300, 41, 120, 42].map(|it| bodies[it]))).unwrap();
+        (world.add_bodies(&[41, 7, 42, 300, 120].map(disc), &options)).unwrap();
+        assert_eq!(world.bodies.positions, before);
+    }
+}

@@ -110,7 +110,7 @@ impl World {
             time: 0.0,
             ticks: 0,
             script: None,
-            collision: CollisionDetection::default(),
+            collision: CollisionDetection::new(),
             solver: Solver::default(),
             arranger: Arranger::default(),
             query_index: QueryIndex::default(),

@@ -5,6 +5,7 @@ mod allocator;
 mod bodies;
 mod boundaries;
 mod casts;
+mod coherence;
 mod colliders;
 mod constraints;
 mod contact_details;

@@ -61,12 +61,17 @@ pub(crate) struct CollisionDetection {
 }
 
 impl CollisionDetection {
+    /// Not inlined, since it is large.
+    #[inline(never)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Starts again with another broad phase. Indexing the old boxes for it would be wasted.
     pub fn restart(&mut self, options: BroadPhaseOptions, clock: Clock) -> Result<()> {
-        *self = Self {
-            broad: BroadPhase::new(options)?,
-            ..Self::default()
-        };
+        let broad = BroadPhase::new(options)?;
+        *self = Self::new();
+        self.broad = broad;
         self.broad.set_clock(clock);
         Ok(())
     }
