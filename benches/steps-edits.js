@@ -13,19 +13,25 @@ const SHARE = 0.01;
 /** A turn is long enough to hold the ticks that put the bodies back in order. */
 const PLAN = { warmUp: 60, ticks: 300, turn: 20 };
 
-/** @type {{ name: string, scene: Types.Scene, settle: number, options: Types.BodyOptions }[]} */
+/** @type {{ name: string, scene: Types.Scene, settle: number, options: () => Types.BodyOptions }[]} */
 const CROWDS = [
-  { name: 'pile', scene: 'reference-pile', settle: 300, options: { friction: 0 } },
+  { name: 'pile', scene: 'reference-pile', settle: 300, options: () => ({ friction: 0 }) },
   {
     name: 'gas',
     scene: 'gas',
     settle: 20,
-    options: { friction: 0, restitution: 1, velocity: [8, 0] },
+    options: () => ({ friction: 0, restitution: 1, velocity: anyWay(8) }),
   },
 ];
 
 let seed = 1;
 const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
+
+/** @param {number} speed @returns {[number, number]} */
+function anyWay(speed) {
+  const angle = 2 * Math.PI * random();
+  return [speed * Math.cos(angle), speed * Math.sin(angle)];
+}
 
 /** Moves `count` items that are picked at random to the front. @param {Uint32Array} items @param {number} count */
 function pick(items, count) {
@@ -38,7 +44,7 @@ function pick(items, count) {
 /**
  * A world that is edited before each tick. Choosing the edits is not timed, and making them is.
  * @param {World} world
- * @param {Types.BodyOptions} options of the new bodies
+ * @param {() => Types.BodyOptions} options of each tick's new bodies
  * @param {boolean} inPlace whether they go where this tick's removed ones were. If not, they go
  *   where the last tick's were: all over the world, and not into other bodies.
  */
@@ -65,7 +71,7 @@ function edited(world, options, inPlace) {
     prepare,
     step(/** @type {number} */ seconds) {
       world.removeBodies(removed);
-      handles.set(world.addBodies(discs, options));
+      handles.set(world.addBodies(discs, options()));
       world.step(seconds);
     },
   };
