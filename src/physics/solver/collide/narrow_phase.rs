@@ -25,7 +25,7 @@ pub(crate) struct NearPairs {
     lists: Vec<Vec<i32>>,
     /// How many of the pairs touch.
     pub contacts: u64,
-    /// How many have boxes that overlap, of those that came from a list.
+    /// How many have boxes that overlap, in a tick with no travels.
     pub overlapping: u64,
 }
 
@@ -44,20 +44,18 @@ impl NearPairs {
         }
     }
 
-    /// Pairs that are `listed` have no travels, and their boxes may lie apart.
+    /// If there are no `travels`, the pairs may come from a list, and have boxes that lie apart.
     pub fn add(
         &mut self,
         pairs: &[Pair],
         discs: &[Disc],
         travels: &[Vec2],
         layout: Layout,
-        listed: bool,
     ) -> Result<()> {
         let mut routes = Routes::default();
-        let find = match (listed, travels.is_empty()) {
-            (true, _) => Routes::find::<false, true>,
-            (false, true) => Routes::find::<false, false>,
-            (false, false) => Routes::find::<true, false>,
+        let find = match travels.is_empty() {
+            true => Routes::find::<false>,
+            false => Routes::find::<true>,
         };
         for pairs in pairs.chunks(RUN) {
             let [contacts, overlapping] = find(&mut routes, pairs, discs, travels, layout);
@@ -130,9 +128,9 @@ struct Routes {
 }
 
 impl Routes {
-    /// Returns how many of the pairs touch, and how many that are listed have boxes that overlap.
+    /// Returns how many of the pairs touch, and, unless they are swept, how many have boxes that overlap.
     #[inline(never)]
-    fn find<const IS_SWEPT: bool, const IS_LISTED: bool>(
+    fn find<const IS_SWEPT: bool>(
         &mut self,
         pairs: &[Pair],
         discs: &[Disc],
@@ -153,7 +151,7 @@ impl Routes {
                 overlap,
             } = classify(four, discs, if IS_SWEPT { travels } else { &[] });
             let is_real = left.simd_gt(i32x4::ZERO);
-            if IS_LISTED {
+            if !IS_SWEPT {
                 (touch, may_meet) = (touch & overlap, may_meet & overlap);
                 overlapping -= overlap & is_real;
             }

@@ -52,7 +52,7 @@ pub(crate) struct CollisionDetection {
     pub elapsed_ms: f64,
     pub narrow_phase_ms: f64,
     list: PairList,
-    /// The time of the update of a list.
+    /// The time that the latest call spent on the list and the broad phase.
     list_ms: f64,
     state: State,
     /// The revisions of the bodies that the broad phase knows.
@@ -292,11 +292,13 @@ impl CollisionDetection {
             share.reset(Layout::blocks(bodies))?;
         }
         let (discs, travels, layout) = (&self.discs, &self.travels, Layout::whole(bodies));
-        let (is_listed, strays) = (self.list.is_on(), &self.list.stray_pairs[..]);
-        let found = self.broad.found_chunks().chain([strays]);
+        let found = self
+            .broad
+            .found_chunks()
+            .chain([&self.list.stray_pairs[..]]);
         let tasks = found.flat_map(|it| it.chunks(TASK));
         parallel::try_for_each(&mut self.near_pairs, tasks, |share, pairs| {
-            share.add(pairs, discs, travels, layout, is_listed)
+            share.add(pairs, discs, travels, layout)
         })?;
         self.contacts = self.near_pairs.iter().map(|share| share.contacts).sum();
         Ok(())

@@ -86,10 +86,10 @@ impl TickConstants {
 
 /// What all visits of one pass share.
 pub(super) struct Constants {
-    /// These three turn the excess of a squared distance into a push and an allowed speed, and the
-    /// squared radii into the excess of the slop.
+    /// These two turn the excess of a squared distance into a push, and into an allowed speed.
     push: f32x4,
     closing: f32x4,
+    /// The share of the squared radii that is the slop's excess.
     slop: f32x4,
     tiny: f32x4,
     zero: f32x4,
