@@ -8,7 +8,7 @@
 //   └───┴───┴───┘
 //
 // It is told the bounds and the size, as a game knows them, and it checks nothing. It stores a pair
-// without a branch, which is faster than `if` at every density.
+// without a branch, which would often be mispredicted.
 
 export class Grid {
   /**

@@ -16,6 +16,7 @@ import { median, time } from '../lib/timing.js';
 const HOPELESS_MS = 2000;
 /** In a turn this long, warming up is a small share. */
 const WARM_MS = 200;
+const FAR_BEHIND = 5;
 const COLLECT_FROM = 10_000;
 const out = new Uint32Array(1 << 23);
 
@@ -69,18 +70,24 @@ export function race(contenders, rounds, inputOf) {
 }
 
 /**
- * The fastest of some contenders in a short trial. The others are freed.
+ * The fastest of some contenders in short trials; the others are freed. One that is far behind on an
+ * input sits out the next, which could take it minutes.
  * @param {Contender[]} contenders
- * @param {Float32Array} input
+ * @param {Float32Array[]} inputs from small to large
  */
-export function qualify(contenders, input) {
-  const trials = contenders.map(({ prepare }) => {
-    const first = time(prepare(input, out).run);
-    return first > WARM_MS ? first : Math.min(first, time(prepare(input, out).run));
-  });
-  const best = contenders[trials.indexOf(Math.min(...trials))];
-  for (const contender of contenders) if (contender !== best) contender.free?.();
-  return best;
+export function qualify(contenders, inputs) {
+  let left = contenders;
+  for (const input of inputs) {
+    const trials = left.map((contender) => {
+      const turn = () => time(contender.prepare(input, out).run);
+      const first = turn();
+      return { contender, ms: first > WARM_MS ? first : Math.min(first, turn()) };
+    });
+    trials.sort((a, b) => a.ms - b.ms);
+    left = trials.filter(({ ms }) => ms <= FAR_BEHIND * trials[0].ms).map((it) => it.contender);
+  }
+  for (const contender of contenders) if (contender !== left[0]) contender.free?.();
+  return left[0];
 }
 
 /** @param {Result[]} results */

@@ -58,12 +58,14 @@ export function loop() {
 
 /** @param {string[]} chosen workloads; all hostile ones if there are none */
 export function hostile(chosen) {
-  for (const count of [10_000, 100_000]) {
+  const counts = [10_000, 100_000];
+  for (const count of counts) {
     const columns = ['workload', 'auto', 'fastest peer', 'lead', 'our best other', 'auto ÷ it'];
     const printRow = startTable(`Hostile input: ${whole(count)} boxes, ms`, columns);
     for (const workload of chosen.length ? chosen : HOSTILE) {
       const inputOf = (/** @type {number} */ round) => boxesOf(workload, count, round);
-      const finalists = [PEERS, rivals().map(ours)].map((all) => qualify(all, inputOf(0)));
+      const trials = counts.filter((it) => it <= count).map((it) => boxesOf(workload, it, 0));
+      const finalists = [PEERS, rivals().map(ours)].map((all) => qualify(all, trials));
       const [auto, peer, own] = race(
         [ours('auto'), ...finalists],
         count > 10_000 ? 7 : 25,

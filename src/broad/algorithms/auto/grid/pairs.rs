@@ -190,8 +190,8 @@ impl Tile {
         mut test: impl FnMut(Four, Four) -> f32x4,
     ) -> usize {
         let ([a, b, c, d], ids) = grid.columns.parts();
-        // Unless LLVM is kept from seeing through the shuffles below, it makes them into ones that take
-        // V8 three instructions each.
+        // Mixing in a hidden zero keeps LLVM from rewriting the shuffles below as ones that take V8
+        // three instructions each.
         let zero = std::hint::black_box(u32x4::ZERO);
         let mut found = 0;
         for &run in &self.runs[..self.run_count] {
