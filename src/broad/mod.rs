@@ -44,6 +44,7 @@ pub use pair_changes::PairChanges;
 pub(crate) use pairs::Progress;
 pub use queries::{Batch, Filter, Filtered, Query, RayHit};
 pub(crate) use queries::{DiscIndex, Searchable, Source};
+pub(crate) use sort::ordered_bits;
 pub use stats::BroadPhaseStats;
 
 /// Two boxes that overlap. From [`BroadPhase::pairs`], the lower index comes first.
@@ -62,7 +63,13 @@ pub(crate) fn pair_rank(&[first, second]: &Pair) -> u64 {
     u64::from(first) << 32 | u64::from(second)
 }
 
-/// Puts pairs in ascending order.
+/// Puts the pair of that place in ascending order there, and all lesser ones before it.
+pub(crate) fn select_pair(pairs: &mut [Pair], place: usize) {
+    pairs.select_nth_unstable_by_key(place, pair_rank);
+}
+
+/// Puts pairs in ascending order. Other keys of 64 bits use it too, since each copy of the sort
+/// adds a kilobyte to the download.
 pub(crate) fn sort_pairs(pairs: &mut [Pair]) {
     pairs.sort_unstable_by_key(pair_rank);
 }

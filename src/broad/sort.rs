@@ -178,7 +178,7 @@ pub(super) fn counts_to_starts(counts: &mut [u32]) -> u32 {
 
 /// Floats as integers that sort in the same order. A positive float gets its sign bit set, and a
 /// negative one has every bit flipped; the arithmetic shift spreads the sign to make that mask.
-pub(super) mod ordered_bits {
+pub(crate) mod ordered_bits {
     #[inline]
     pub fn from(float: f32) -> u32 {
         let bits = float.to_bits();

@@ -5,7 +5,11 @@
 //! positions alone, never on the broad phase or the threads.
 
 use super::bodies::{Bodies, each_column};
-use crate::{Aabb, Result, Vec2, memory, parallel};
+use crate::{
+    Aabb, Pair, Result, Vec2,
+    broad::{select_pair, sort_pairs},
+    memory, parallel,
+};
 use bytemuck::Pod;
 
 /// Runs this short are sorted along one axis instead of being halved.
@@ -15,8 +19,8 @@ const CHUNK: usize = 8192;
 
 #[derive(Default)]
 pub(super) struct Arranger {
-    /// A coordinate in the high half, a slot in the low half: all differ, so no tie is left to luck.
-    keys: Vec<u64>,
+    /// A coordinate and a slot: all differ, so no tie is left to luck.
+    keys: Vec<Pair>,
     spare: Vec<u32>,
 }
 
@@ -26,7 +30,7 @@ impl Arranger {
         let keys = memory::scratch(&mut self.keys, count)?;
         let spare = memory::scratch(&mut self.spare, count * 4)?;
         for (key, index) in keys.iter_mut().zip(0..) {
-            *key = index;
+            *key = [0, index];
         }
         let positions = &bodies.positions[first..];
         let mut run = count.next_power_of_two().max(LEAF);
@@ -53,11 +57,11 @@ impl Arranger {
 }
 
 /// Puts the lower half of a run of `run` slots before its upper half.
-fn halve(keys: &mut [u64], run: usize, positions: &[Vec2]) {
+fn halve(keys: &mut [Pair], run: usize, positions: &[Vec2]) {
     if run > LEAF && keys.len() <= run / 2 {
         return;
     }
-    let position = |key: u64| positions[key as u32 as usize];
+    let position = |[_, slot]: Pair| positions[slot as usize];
     let bounds = keys.iter().fold(Aabb::NOTHING, |bounds, &key| {
         bounds.union(&Aabb::new(position(key), position(key)))
     });
@@ -65,16 +69,16 @@ fn halve(keys: &mut [u64], run: usize, positions: &[Vec2]) {
     for key in keys.iter_mut() {
         // The bits of a distance sort as the distance does. `abs` drops the sign of a zero.
         let offset = (position(*key)[axis] - bounds.min[axis]).abs();
-        *key = u64::from(offset.to_bits()) << 32 | u64::from(*key as u32);
+        key[0] = offset.to_bits();
     }
     if run > LEAF {
-        keys.select_nth_unstable(run / 2);
+        select_pair(keys, run / 2);
     } else {
-        keys.sort_unstable();
+        sort_pairs(keys);
     }
 }
 
-fn permute<T: Pod>(column: &mut [T], keys: &[u64], spare: &mut [u32], threads: u32) {
+fn permute<T: Pod>(column: &mut [T], keys: &[Pair], spare: &mut [u32], threads: u32) {
     // Columns of one width share one copy of the code.
     match size_of::<T>() {
         4 => permute_words::<1>(bytemuck::cast_slice_mut(column), keys, spare, threads),
@@ -86,7 +90,7 @@ fn permute<T: Pod>(column: &mut [T], keys: &[u64], spare: &mut [u32], threads: u
 #[inline(never)]
 fn permute_words<const WIDTH: usize>(
     words: &mut [u32],
-    keys: &[u64],
+    keys: &[Pair],
     spare: &mut [u32],
     threads: u32,
 ) {
@@ -95,8 +99,8 @@ fn permute_words<const WIDTH: usize>(
     let (from, to) = (spare.as_chunks::<WIDTH>().0, words.as_chunks_mut().0);
     let tasks = to.chunks_mut(CHUNK).zip(keys.chunks(CHUNK));
     parallel::for_each(threads, tasks, |(to, keys)| {
-        for (item, &key) in to.iter_mut().zip(keys) {
-            *item = from[key as u32 as usize];
+        for (item, &[_, slot]) in to.iter_mut().zip(keys) {
+            *item = from[slot as usize];
         }
     });
 }

@@ -6,7 +6,11 @@
 //! Boxes can be appended cheaply by the logarithmic method (Bentley and Saxe): it is a forest of
 //! static trees, each under half the size of the one before, and only the last few are rebuilt.
 
-use crate::{Aabb, Result, Vec2, memory};
+use crate::{
+    Aabb, Pair, Result, Vec2,
+    broad::{ordered_bits, select_pair},
+    memory,
+};
 use glam::DVec2;
 use wide::f32x4;
 
@@ -42,7 +46,7 @@ pub(super) struct BoxTree {
     /// How many of the boxes are in the trees. The others, at most `FEW`, are tested in turn.
     indexed: usize,
     /// Scratch for building: a coordinate above an id.
-    keys: Vec<u64>,
+    keys: Vec<Pair>,
 }
 
 impl BoxTree {
@@ -100,16 +104,16 @@ impl BoxTree {
         }
         let mut keys = std::mem::take(&mut self.keys);
         keys.clear();
-        keys.extend(first as u64..end as u64);
+        keys.extend((first as u32..end as u32).map(|id| [0, id]));
         let (first_box, node) = (first as u32, self.build(&mut keys).0);
         self.roots.push(Root { first_box, node });
         (self.keys, self.indexed) = (keys, end);
     }
 
     /// Returns the child that stands for one box or more, and its bounds.
-    fn build(&mut self, keys: &mut [u64]) -> (u32, Aabb) {
-        if let [key] = *keys {
-            return (key as u32 | LEAF, self.boxes[key as u32 as usize]);
+    fn build(&mut self, keys: &mut [Pair]) -> (u32, Aabb) {
+        if let [[_, id]] = *keys {
+            return (id | LEAF, self.boxes[id as usize]);
         }
         let mut node = Node {
             edges: [f32x4::splat(f32::NAN); 4],
@@ -132,21 +136,19 @@ impl BoxTree {
     }
 
     /// Splits at the median centre along the wider axis. Keys are unique, so every platform agrees.
-    fn halve<'a>(&self, keys: &'a mut [u64]) -> [&'a mut [u64]; 2] {
-        let center = |key: u64| {
-            let Aabb { min, max } = self.boxes[key as u32 as usize];
+    fn halve<'a>(&self, keys: &'a mut [Pair]) -> [&'a mut [Pair]; 2] {
+        let center = |[_, id]: Pair| {
+            let Aabb { min, max } = self.boxes[id as usize];
             min.max(Vec2::splat(-1e30)) + max.min(Vec2::splat(1e30))
         };
         let points = keys.iter().map(|&key| Aabb::new(center(key), center(key)));
         let spread = points.fold(Aabb::NOTHING, |all, it| all.union(&it)).size();
         for key in &mut *keys {
-            // Adding 0 drops the sign of a zero. Flipping bits then orders floats as integers.
-            let bits = (center(*key)[usize::from(spread.y > spread.x)] + 0.0).to_bits();
-            let rank = bits ^ ((bits as i32 >> 31) as u32 | 1 << 31);
-            *key = u64::from(rank) << 32 | u64::from(*key as u32);
+            // Adding 0 drops the sign of a zero.
+            key[0] = ordered_bits::from(center(*key)[usize::from(spread.y > spread.x)] + 0.0);
         }
         let middle = keys.len() / 2;
-        keys.select_nth_unstable(middle);
+        select_pair(keys, middle);
         keys.split_at_mut(middle).into()
     }
 

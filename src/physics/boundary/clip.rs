@@ -4,7 +4,12 @@ use super::{
     outline::Outline,
     piece::{ENDLESS, Piece},
 };
-use crate::{Aabb, Result, memory, physics::box_tree::region_around};
+use crate::{
+    Aabb, Pair, Result,
+    broad::{pair_rank, sort_pairs},
+    memory,
+    physics::box_tree::region_around,
+};
 use glam::DVec2;
 
 /// What rounding to `f32` may do to coordinates of these sizes: two units in the last place.
@@ -77,15 +82,17 @@ impl Probe {
 
 /// Scratch for the parameters at which a piece is cut.
 #[derive(Default)]
-pub(super) struct Cuts(Vec<u64>);
+pub(super) struct Cuts(Vec<Pair>);
 
 /// Maps floats to integers in the same order, for the sort that the crate already has.
-fn rank(parameter: f64) -> u64 {
+fn rank(parameter: f64) -> Pair {
     let bits = parameter.to_bits();
-    bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
+    let rank = bits ^ ((bits as i64 >> 63) as u64 | 1 << 63);
+    [(rank >> 32) as u32, rank as u32]
 }
 
-fn unrank(rank: u64) -> f64 {
+fn unrank(halves: &Pair) -> f64 {
+    let rank = pair_rank(halves);
     f64::from_bits(rank ^ ((!rank as i64 >> 63) as u64 | 1 << 63))
 }
 
@@ -116,8 +123,8 @@ impl Cuts {
             }
             Ok(())
         })?;
-        self.0.sort_unstable();
-        for end in self.0.iter().map(|&it| unrank(it)).chain([last]) {
+        sort_pairs(&mut self.0);
+        for end in self.0.iter().map(unrank).chain([last]) {
             if start < end {
                 visit([start, end], probe_of(piece, [start, end]))?;
                 start = end;

@@ -3,7 +3,9 @@
 //! They are listed for a disc somewhat larger than the body, and again when it leaves that disc.
 
 use crate::{
-    Group, Result, memory,
+    Group, Result,
+    broad::sort_pairs,
+    memory,
     physics::{
         boundary::Piece,
         box_tree::{region_around, until_failure},
@@ -17,18 +19,18 @@ use glam::DVec2;
 /// A longer list is not kept between substeps, which bounds the memory that a body takes.
 const MOST_KEPT: usize = 48;
 
-/// A collider's number, above the id of one of its pieces.
-pub(super) type PieceKey = u64;
+/// A collider's number, and the id of one of its pieces.
+pub(super) type PieceKey = [u32; 2];
 
 #[inline]
 pub(super) fn look_up(key: PieceKey, colliders: &Colliders) -> (&Collider, &Piece) {
     let collider = colliders.get(number_of(key));
-    (collider, collider.boundary.outline.piece(key as u32))
+    (collider, collider.boundary.outline.piece(key[1]))
 }
 
 #[inline]
 pub(super) fn number_of(key: PieceKey) -> u32 {
-    (key >> 32) as u32
+    key[0]
 }
 
 /// The moment of a substep at which the colliders are taken.
@@ -141,7 +143,7 @@ impl Nearby {
         )?;
         self.exit = exit.map(|exit: Exit| exit.piece);
         // The order of the colliders' index must not reach the motion.
-        list[first..].sort_unstable();
+        sort_pairs(&mut list[first..]);
         if list.len() > first {
             (self.first, self.len) = (first as u32, (list.len() - first) as u32);
         }
@@ -177,7 +179,7 @@ impl Nearby {
                 is_in_front = !spot.is_end && spot.normal.dot(at - spot.point) > 0.0;
             }
             if squared <= range * range {
-                memory::push_ample(list, u64::from(number) << 32 | u64::from(id))?;
+                memory::push_ample(list, [number, id])?;
             }
             Ok(())
         })?;
@@ -223,7 +225,7 @@ impl Search<'_> {
                 let mut exit = Exit {
                     is_covered: false,
                     distance: spot.point.distance(at),
-                    piece: u64::from(number) << 32 | u64::from(id),
+                    piece: [number, id],
                 };
                 if best.is_none_or(|best| exit < best) {
                     exit.is_covered = self.is_solid(self.center + pose.turn(outside - at), number);
