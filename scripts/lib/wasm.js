@@ -16,7 +16,12 @@ const SIMD = '-Ctarget-feature=+simd128';
  * Ordering by name puts like functions together, which helps gzip. The names then move to a file, for profiles.
  */
 const OPTIMISE =
-  'wasm-opt -O3 --low-memory-unused --reorder-functions-by-name --symbolmap=.symbols nearmiss_bg.wasm -o nearmiss_bg.wasm';
+  '-O3 --low-memory-unused --reorder-functions-by-name --symbolmap=.symbols nearmiss_bg.wasm -o nearmiss_bg.wasm';
+/**
+ * For the core. Inlining each function that has one caller would add 2 KB to it gzipped, and no speed.
+ * A second round of optimisation takes off another kilobyte.
+ */
+const SHRINK = '--one-caller-inline-max-function-size 0 --strip-producers -O3';
 const SHARED_MEMORY = [
   '--shared-memory',
   '--import-memory',
@@ -175,9 +180,8 @@ async function compile(variant, { quick, background }, output) {
   if (!quick) {
     await packagesInstalled;
     say(`optimising the ${variant} wasm build`);
-    // Inlining each function that has one caller would add 2 KB to the gzipped core, and no speed.
-    const more = variant === 'core' ? ' --one-caller-inline-max-function-size 0' : '';
-    await run(OPTIMISE + more, { cwd: output, background });
+    const passes = variant === 'core' ? SHRINK : '';
+    await run(`wasm-opt ${passes} ${OPTIMISE}`, { cwd: output, background });
   }
   if (variant === 'core') embed(output);
 }
