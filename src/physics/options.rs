@@ -61,6 +61,16 @@ impl WorldOptions {
         ))
     }
 
+    /// The threads for a tick of that many bodies.
+    pub(super) fn threads_for(&self, bodies: usize) -> u32 {
+        /// Two blocks. With fewer, waking another thread costs more than it saves.
+        const PARALLEL_FROM: usize = 4096;
+        match bodies < PARALLEL_FROM {
+            true => 1,
+            false => self.broad_phase.threads,
+        }
+    }
+
     pub(super) fn effective_broad_phase(&self) -> BroadPhaseOptions {
         BroadPhaseOptions {
             bounds: self.broad_phase.bounds.or(self.bounds),

@@ -65,7 +65,7 @@ impl World {
     }
 
     fn finish_tick(&mut self, seconds: f32) -> Result<()> {
-        let (started, threads) = (self.clock.now_ms(), self.options.broad_phase.threads);
+        let (started, threads) = (self.clock.now_ms(), self.options.threads_for(self.len()));
         let has_joints = !self.joints.items.is_empty();
         let mut tick = Tick::new(
             seconds,
@@ -73,6 +73,7 @@ impl World {
             &self.forces.items,
             has_joints,
             &self.solver.pace,
+            threads,
         );
         self.colliders.begin_tick(seconds)?;
         let has_sensors = self.bodies.sensors > 0 || self.colliders.has_sensors();

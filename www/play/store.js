@@ -7,8 +7,8 @@ import { nearestLegal } from './legal.js';
 
 const MIN_BODIES = 2;
 export const MAX_BODIES = 200_000;
-/** More threads than this seldom save the time that it takes to wake them. */
-const DEFAULT_THREADS = Math.min(navigator.hardwareConcurrency || 1, 4);
+/** One core is left for painting: a tick waits for any thread that loses its core. */
+const DEFAULT_THREADS = Math.max(1, Math.min((navigator.hardwareConcurrency || 1) - 1, 8));
 
 /** Cells beyond these show nothing new, and the core's own limits are too long to print. */
 const CELL_SIZES = /** @type {const} */ ({ type: 'number', min: 0.01, max: 1e9 });

@@ -38,6 +38,7 @@ impl Tick {
         forces: &[Force],
         has_joints: bool,
         pace: &Pace,
+        threads: u32,
     ) -> Self {
         let substeps = pace.substeps(seconds, options.substeps, has_joints);
         let last_substep = pace.last_substep;
@@ -53,7 +54,7 @@ impl Tick {
             last_substep,
             contact_iterations: options.contact_iterations,
             constraint_iterations,
-            threads: options.broad_phase.threads,
+            threads,
             gravity_kick: options.gravity * substep,
             gravity: options.gravity,
             force_pull: forces.iter().map(Force::pull).sum(),

@@ -99,7 +99,7 @@ impl CollisionDetection {
         budget_ms: Option<f64>,
         clock: Clock,
     ) -> Result<Progress> {
-        let (mut watch, threads) = (Stopwatch::start(clock), options.broad_phase.threads);
+        let (mut watch, threads) = (Stopwatch::start(clock), options.threads_for(bodies.len()));
         match std::mem::take(&mut self.state) {
             State::Done(length) if length == seconds => {
                 self.state = State::Done(length);

@@ -8,7 +8,7 @@
 //! ```
 //!
 //! A band is a range of cells that is sorted within the cache. Batches and bands are the tasks of the
-//! threads. Few items on one thread are a single band, and are not binned. Both sorts are stable, so
+//! threads. Few items on few threads are a single band, and are not binned. Both sorts are stable, so
 //! the result is the same either way.
 
 use super::lanes::{Items, LANES, edges_of};
@@ -21,7 +21,7 @@ use std::ops::Range;
 use wide::{f32x4, u32x4};
 
 const BATCH: usize = 8192;
-/// One thread sorts up to this many items as a single band.
+/// More items than this are always binned, since one band of them would not fit the cache.
 const SINGLE_BAND: usize = 1 << 18;
 const LEAST_BAND: usize = 1 << 12;
 const MAX_BANDS: usize = 128;
@@ -50,7 +50,8 @@ impl CellSort {
     ) -> Result<()> {
         let count = columns.len();
         let padded = count.next_multiple_of(LANES);
-        let is_binned = count > SINGLE_BAND || parallel::available(threads) > 1;
+        // Binning costs about as much as a second thread saves.
+        let is_binned = count > SINGLE_BAND || parallel::available(threads) > 2;
         memory::resize(&mut self.pieces, count.div_ceil(BATCH), [0; _])?;
         memory::scratch(&mut self.cells, padded)?;
         let starts = &mut memory::scratch(starts, count + 1)?[..layout.cells() + 1];
