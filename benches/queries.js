@@ -120,7 +120,7 @@ function startCases(title, usual) {
 
 function betweenEdits() {
   const compare = startCases(
-    'An edit and a query in turns; the target is at most 25×',
+    'An edit and a query in turns',
     'query alone',
   );
   const filled = () => {
@@ -151,7 +151,7 @@ function betweenEdits() {
 }
 
 function withAnOutlier() {
-  const compare = startCases('One far outlier; the target is at most 5×', 'usual');
+  const compare = startCases('One far outlier', 'usual');
   const [plain, spoilt] = [holding(boxes), holding([...boxes, FAR, FAR, FAR + 1, FAR + 1])];
   /** @type {Call} */
   const nearest = (x, y) => plain.nearest(x, y);

@@ -192,7 +192,7 @@ test('All counters shows those that apply, with their definitions, and keeps the
     bvh: ['visits'],
     sweep: [],
     brute: [],
-    hybrid: [],
+    hybrid: ['entries', 'meanCellLoad'],
   })) {
     await play.choice('Algorithm').selectOption(algorithm);
     const counters = await play.counters();
