@@ -16,12 +16,7 @@ const SIMD = '-Ctarget-feature=+simd128';
  * Ordering by name puts like functions together, which helps gzip. The names then move to a file, for profiles.
  */
 const OPTIMISE =
-  '-O3 --low-memory-unused --reorder-functions-by-name --symbolmap=.symbols nearmiss_bg.wasm -o nearmiss_bg.wasm';
-/**
- * For the core. Inlining each function that has one caller would add 2 KB to it gzipped, and no speed.
- * A second round of optimisation takes off another kilobyte.
- */
-const SHRINK = '--one-caller-inline-max-function-size 0 --strip-producers -O3';
+  'wasm-opt -O3 --low-memory-unused --reorder-functions-by-name --symbolmap=.symbols nearmiss_bg.wasm -o nearmiss_bg.wasm';
 const SHARED_MEMORY = [
   '--shared-memory',
   '--import-memory',
@@ -41,7 +36,7 @@ const COPY_LESS = [
   'unroll-allow-partial=false',
   'unroll-allow-peeling=false',
   'unswitch-threshold=0',
-  'inline-threshold=40',
+  'inline-threshold=25',
   'inlinecold-threshold=0',
   'inline-cold-callsite-threshold=0',
 ];
@@ -180,8 +175,9 @@ async function compile(variant, { quick, background }, output) {
   if (!quick) {
     await packagesInstalled;
     say(`optimising the ${variant} wasm build`);
-    const passes = variant === 'core' ? SHRINK : '';
-    await run(`wasm-opt ${passes} ${OPTIMISE}`, { cwd: output, background });
+    // Inlining each function that has one caller would add 2 KB to the gzipped core, and no speed.
+    const more = variant === 'core' ? ' --one-caller-inline-max-function-size 0' : '';
+    await run(OPTIMISE + more, { cwd: output, background });
   }
   if (variant === 'core') embed(output);
 }
