@@ -119,10 +119,7 @@ function startCases(title, usual) {
 }
 
 function betweenEdits() {
-  const compare = startCases(
-    'An edit and a query in turns',
-    'query alone',
-  );
+  const compare = startCases('An edit and a query in turns', 'query alone');
   const filled = () => {
     const world = new World();
     return { world, bodies: world.addBodies(places.flatMap(([x, y]) => [x, y, 0.5])) };

@@ -34,7 +34,9 @@ function findBrowser(browser) {
 
 /** Options for Playwright's `chromium.launch`. With none found, Playwright looks for its own. */
 export function chromiumOptions() {
-  return { executablePath: findBrowser('CHROMIUM'), args: ['--disable-quic'] };
+  // Each new window would load the address bar's two popups, which slows every test.
+  const args = ['--disable-quic', '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup'];
+  return { executablePath: findBrowser('CHROMIUM'), args };
 }
 
 /** Starts Firefox through Puppeteer, since Playwright drives only its own patched build. */
