@@ -2,11 +2,12 @@
 // `npm run bench -- claims`
 
 import { lab, loadLab, scenes } from '../js/lab.js';
-import { figure, startTable, times, whole } from './lib/table.js';
-import { machine } from './lib/timing.js';
+import { ratio } from './lib/ratio.js';
+import { figure, startTable, whole } from './lib/table.js';
+import { machine, median } from './lib/timing.js';
 import { mean } from './steps/turns.js';
 
-const [ROUNDS, WARM_UP, TICKS] = [5, 10, 100];
+const [ROUNDS, WARM_UP, TICKS] = [9, 10, 100];
 /** A loser that is not this much slower does not prove its scene's summary. */
 const MARGIN = 1.5;
 
@@ -33,13 +34,6 @@ function timeInTurns(rivals, paused) {
   return samples;
 }
 
-/**
- * The runs are the same to the bit, so each tick's best time is its cost without interruptions.
- * @param {number[][]} runs
- */
-const meanOfBest = (runs) =>
-  mean(runs[0].map((_, tick) => Math.min(...runs.map((run) => run[tick]))));
-
 await loadLab({});
 console.log(machine());
 const printRow = startTable('The broad phase in each claim, mean ms', [
@@ -57,16 +51,15 @@ for (const { name: scene } of scenes()) {
   const { bodies, loser, winner } = claim;
   const rivals = [loser, winner].map(({ settings }) => ({ scene, bodies, ...settings }));
   const rounds = Array.from({ length: ROUNDS }, () => timeInTurns(rivals, claim.onlyAtStart));
-  const [slow, fast] = [0, 1].map((rival) => meanOfBest(rounds.map((round) => round[rival])));
-  const ratio = slow / fast;
+  const [slow, fast] = [0, 1].map((rival) => rounds.map((round) => mean(round[rival])));
   printRow(
     scene,
     whole(bodies),
     loser.label,
-    figure(slow),
+    figure(median(slow)),
     winner.label,
-    figure(fast),
-    times(ratio),
+    figure(median(fast)),
+    ratio(slow, fast),
   );
-  if (!(ratio >= MARGIN)) process.exitCode = 1;
+  if (!(median(slow) >= MARGIN * median(fast))) process.exitCode = 1;
 }

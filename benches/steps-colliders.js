@@ -3,7 +3,8 @@
 // `npm run bench -- steps-colliders`
 
 import { init, World } from '../js/index.js';
-import { figure, startTable, times, whole } from './lib/table.js';
+import { ratio } from './lib/ratio.js';
+import { figure, startTable, whole } from './lib/table.js';
 import { machine, median } from './lib/timing.js';
 import { takeTurns } from './steps/turns.js';
 
@@ -74,10 +75,8 @@ const printTick = startTable('A tick of 10,000 bodies', [
   'ratio',
 ]);
 for (const [name, shapes, plainName, plain] of ROWS) {
-  const [ms, plainMs] = takeTurns([shapes, plain].map(gasAmong), { warmUp: 60, ticks: 200 }).map(
-    median,
-  );
-  printTick(name, figure(ms), plainName, figure(plainMs), times(ms / plainMs));
+  const [ms, plainMs] = takeTurns([shapes, plain].map(gasAmong), { warmUp: 60, ticks: 200 });
+  printTick(name, figure(median(ms)), plainName, figure(median(plainMs)), ratio(ms, plainMs));
 }
 
 const printCuts = startTable('Carving discs out of one box', ['cuts so far', 'µs a cut']);

@@ -2,7 +2,8 @@
 // `npm run bench -- steps-shapes`
 
 import { init, World } from '../js/index.js';
-import { figure, startTable, times, whole } from './lib/table.js';
+import { ratio } from './lib/ratio.js';
+import { figure, startTable, whole } from './lib/table.js';
 import { machine, median } from './lib/timing.js';
 import { takeTurns } from './steps/turns.js';
 
@@ -36,12 +37,12 @@ function gasAmongShapes(count) {
 
 await init();
 console.log(machine());
-const ms = takeTurns(COUNTS.map(gasAmongShapes), { warmUp: 120, ticks: 600 }).map(median);
+const ms = takeTurns(COUNTS.map(gasAmongShapes), { warmUp: 120, ticks: 600 });
 const printRow = startTable('A tick of 10,000 bodies among scattered shapes', [
   'shapes',
   'median ms',
   'ratio',
 ]);
 for (const [row, count] of COUNTS.entries()) {
-  printRow(whole(count), figure(ms[row]), times(ms[row] / ms[0]));
+  printRow(whole(count), figure(median(ms[row])), ratio(ms[row], ms[0]));
 }

@@ -2,6 +2,7 @@
 // `npm run bench -- steps [bodies…]`
 
 import { algorithms, init, World } from '../js/index.js';
+import { ratio } from './lib/ratio.js';
 import { figure, startTable, whole } from './lib/table.js';
 import { machine, median } from './lib/timing.js';
 import { takeTurns } from './steps/turns.js';
@@ -28,13 +29,14 @@ const columns = counts.map((bodies) => {
   const later = takeTurns(quick, { warmUp: 0, ticks: TICKS - ticks, turn: 5 });
   quick.forEach((world, index) => samples[worlds.indexOf(world)].push(...later[index]));
   for (const world of worlds) world.free();
-  return samples.map(median);
+  const auto = samples[names.indexOf('auto')];
+  return samples.map((ms) => (ms === auto ? `${figure(median(ms))} ms` : ratio(ms, auto)));
 });
 
-const printRow = startTable('A whole tick of the gas, median ms', [
+const printRow = startTable('A whole tick of the gas, over that of auto', [
   'algorithm',
   ...counts.map(whole),
 ]);
 for (const [row, name] of names.entries()) {
-  printRow(name, ...columns.map((column) => figure(column[row])));
+  printRow(name, ...columns.map((column) => column[row]));
 }

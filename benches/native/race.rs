@@ -77,7 +77,8 @@ fn parry_refitting() -> Contender {
     })
 }
 
-fn median_times(workload: Workload) -> [f64; 4] {
+/// For each contender, its milliseconds in each round after the warm-up.
+fn race(workload: Workload) -> [Vec<f64>; 4] {
     let mut lanes = [nearmiss, broccoli, parry_building, parry_refitting]
         .map(|make| (make(), Vec::new(), Vec::new()));
     for round in 0..WARM_UP + ROUNDS {
@@ -92,26 +93,29 @@ fn median_times(workload: Workload) -> [f64; 4] {
         let agree = lanes.iter().all(|(_, pairs, _)| *pairs == lanes[0].1);
         assert!(agree, "the answers differ on {}", workload.name());
     }
-    lanes.map(|(_, _, mut times)| {
-        let (_, median, _) = times[WARM_UP..].select_nth_unstable_by(ROUNDS / 2, f64::total_cmp);
-        *median
-    })
+    lanes.map(|(_, _, mut times)| times.split_off(WARM_UP))
+}
+
+fn quartiles(mut values: Vec<f64>) -> [f64; 3] {
+    values.sort_by(f64::total_cmp);
+    [1, 2, 3].map(|quarter| values[quarter * (ROUNDS - 1) / 4])
+}
+
+/// The median of the ratios round by round, and their quartiles.
+fn ratio(over: &[f64], under: &[f64]) -> String {
+    let [low, middle, high] = quartiles(over.iter().zip(under).map(|(a, b)| a / b).collect());
+    format!("{middle:.1}× ({low:.1}–{high:.1})")
 }
 
 fn main() {
     use Workload::{Clustered, Mixed, Thin, Uniform};
-    println!("Update and pairs: {BOXES} boxes, one thread, median ms\n");
-    println!(
-        "| workload | auto | broccoli | parry2d | parry2d, refit | lead on broccoli | on refit |"
-    );
-    println!("| - | -: | -: | -: | -: | -: | -: |");
+    println!("Update and pairs: {BOXES} boxes, one thread\n");
+    println!("| workload | auto, ms | lead on broccoli | on parry2d | on parry2d's refit |");
+    println!("| - | -: | -: | -: | -: |");
     for workload in [Uniform, Clustered, Mixed, Thin] {
-        let [auto, broccoli, built, refitted] = median_times(workload);
-        println!(
-            "| {} | {auto:.2} | {broccoli:.1} | {built:.1} | {refitted:.1} | {:.1}× | {:.1}× |",
-            workload.name(),
-            broccoli / auto,
-            refitted / auto,
-        );
+        let [auto, peers @ ..] = race(workload);
+        let leads = peers.map(|times| ratio(&times, &auto)).join(" | ");
+        let [_, median, _] = quartiles(auto);
+        println!("| {} | {median:.2} | {leads} |", workload.name());
     }
 }
