@@ -44,6 +44,8 @@ pub struct Overlay {
     /// What the cells do not tell.
     pub details: OverlayDetails,
     empty_cells: Option<u64>,
+    /// The greatest load and depth in view, among the cells that are left out too. They set the scale.
+    greatest: (u32, u32),
     /// Cells too small to read are left out. If most are, this is their typical width.
     pub too_fine: Option<f32>,
 }
@@ -64,6 +66,12 @@ impl Overlay {
         overlay
     }
 
+    /// Takes the scale of a wider view, so that one key serves both.
+    pub(crate) fn on_scale_of(self, wider: &Self) -> Self {
+        let greatest = wider.greatest;
+        Self { greatest, ..self }
+    }
+
     fn list_grid(&mut self, broad: &BroadPhase, view: View) {
         if !self.details.arrays.is_empty() {
             let cells = |(_, shape): &(Aabb, UVec2)| shape.as_u64vec2().element_product();
@@ -80,6 +88,8 @@ impl Overlay {
     fn list_cells(&mut self, broad: &BroadPhase, view: View) {
         let (mut drawn, mut skipped, mut skipped_width) = (0, 0, 0.0);
         broad.overlay(view.region, &mut |cell| {
+            let (load, depth) = self.greatest;
+            self.greatest = (load.max(cell.load), depth.max(cell.depth));
             let width = match self.structure {
                 Some(Algorithm::Auto) => cell.bounds.size().min_element(),
                 _ => cell.bounds.size().max_element(),
@@ -96,12 +106,12 @@ impl Overlay {
 
     /// `None` if nothing is drawn.
     pub fn key(&self) -> Option<OverlayKey> {
-        let most = |of: fn(&OverlayCell) -> u32| self.cells.iter().map(of).max().unwrap_or(0);
-        let depth = most(|cell| cell.depth).max(8).next_multiple_of(4);
+        let (load, depth) = self.greatest;
+        let depth = depth.max(8).next_multiple_of(4);
         let (range, reach) = match self.structure? {
             Algorithm::BucketGrid | Algorithm::HashGrid => ((1, CROWDED as u32), 1.0),
             // Rounded up, so that the scale does not change on every frame.
-            Algorithm::Auto => ((0, most(|cell| cell.load).next_power_of_two()), MILD),
+            Algorithm::Auto => ((0, load.next_power_of_two()), MILD),
             Algorithm::Bvh => ((0, depth), 1.0),
             _ => ((0, depth), MILD),
         };

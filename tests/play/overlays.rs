@@ -1,7 +1,7 @@
 //! What each overlay adds to explain its algorithm.
 
 use crate::support::*;
-use nearmiss::render::Ink;
+use nearmiss::render::{Ink, Picture};
 use nearmiss::{Aabb, Algorithm, BroadPhase, BroadPhaseOptions, GridExtent};
 use serde_json::json;
 
@@ -72,4 +72,44 @@ fn bodies_show_their_boxes_once_they_are_large_enough() {
         report(&mut session);
         assert_eq!(sprites(&session, FRAME, Ink::Box), boxes);
     }
+}
+
+#[test]
+fn the_key_covers_strips_that_are_too_thin_to_draw() {
+    let mut session = frozen(&json!({ "algorithm": "auto", "bodies": 4000 }), 0);
+    let mut far = report_of(&mut session, Aabb::from_edges(-2e4, -2e4, 2e4, 2e4));
+    assert_eq!(sprites(&session, FILL, Ink::Cell), 0);
+    let fullest = far["counters"]["maxCellLoad"].as_u64().unwrap();
+    let range = far["key"]["range"].take();
+    assert_eq!(range, json!([0, fullest.next_power_of_two()]));
+}
+
+#[test]
+fn the_inset_tints_a_cell_as_the_main_view_does() {
+    let tints = |picture: &Picture| -> Vec<(Aabb, u32)> {
+        let sprites = picture.words().as_chunks::<6>().0.iter();
+        sprites
+            .filter(|sprite| is_drawn_in(sprite[5], FILL, Ink::Cell))
+            .map(|&[a, b, c, d, _, style]| (bytemuck::cast([a, b, c, d]), style))
+            .collect()
+    };
+    let mut compared = 0;
+    for algorithm in ["auto", "quadtree", "bsp", "bucket-grid"] {
+        for scene in ["gas", "clusters", "mixed-sizes"] {
+            for seed in 1..4 {
+                let values =
+                    json!({ "algorithm": algorithm, "scene": scene, "bodies": 4000, "seed": seed });
+                let mut session = frozen(&values, 0);
+                report(&mut session);
+                let main = tints(session.picture());
+                for (cell, style) in session.inset().map(tints).unwrap_or_default() {
+                    for (_, other) in main.iter().filter(|it| it.0.contains(&cell)) {
+                        assert_eq!(style, *other, "{values}");
+                        compared += 1;
+                    }
+                }
+            }
+        }
+    }
+    assert!(compared > 100, "only {compared} cells were in both");
 }

@@ -48,7 +48,9 @@ pub fn frozen(values: &Value, ticks: u32) -> Session {
 /// How many sprites of a kind, as `src/render/picture.rs` numbers them, are drawn in an ink.
 pub fn sprites(session: &Session, kind: u32, ink: Ink) -> u64 {
     let styles = session.picture().words().chunks(6).map(|sprite| sprite[5]);
-    let matches =
-        |style: &u32| style >> 16 == kind && (style & 0xFFFF) as usize / SHADES == ink as usize;
-    styles.filter(matches).count() as u64
+    styles.filter(|&it| is_drawn_in(it, kind, ink)).count() as u64
+}
+
+pub fn is_drawn_in(style: u32, kind: u32, ink: Ink) -> bool {
+    style >> 16 == kind && (style & 0xFFFF) as usize / SHADES == ink as usize
 }

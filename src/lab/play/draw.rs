@@ -6,7 +6,7 @@ use super::scenery::{self, Paint, ShapePictures};
 use super::spotlight::Spotlight;
 use super::{Coloring, Report, Session, inset};
 use crate::render::{Ink, Intervals, Overlay, Picture, View, draw_density};
-use crate::{Aabb, Algorithm, Result, Vec2};
+use crate::{Aabb, Result, Vec2};
 
 /// The side of a square of the heat map, in CSS pixels.
 const HEAT_SQUARE: f32 = 28.0;
@@ -42,12 +42,12 @@ impl Session {
 
         let mut picture = std::mem::take(&mut self.canvas.main);
         picture.reset(view);
-        let fine_cell = self.draw_main(&mut picture, &mut report)?;
+        let overlay = self.draw_main(&mut picture, &mut report)?;
 
         self.canvas.inset_is_new = false;
         if is_due {
             let started = self.clock.now_ms();
-            self.draw_inset(view, fine_cell, report.structure);
+            self.draw_inset(view, &overlay, &report);
             let now = self.clock.now_ms();
             self.canvas.refresh_at_ms = now + BUSY_REST * (tracing_ms + now - started);
         }
@@ -99,8 +99,8 @@ impl Session {
         }
     }
 
-    /// Returns the width of the overlay's cells, if they are too fine to read.
-    fn draw_main(&mut self, picture: &mut Picture, report: &mut Report) -> Result<Option<f32>> {
+    /// Returns the overlay that it drew.
+    fn draw_main(&mut self, picture: &mut Picture, report: &mut Report) -> Result<Overlay> {
         let (view, is_settled) = (picture.view(), self.is_settled());
         let query = self.pointer.query(view.region, &self.settings);
         let overlay = match (self.settings.overlay, query) {
@@ -144,14 +144,14 @@ impl Session {
         }
         self.pointer.draw(picture, &self.settings);
         report.key = overlay.key();
-        Ok(overlay.too_fine.filter(|_| query.is_none()))
+        Ok(overlay)
     }
 
-    fn draw_inset(&mut self, main: View, fine_cell: Option<f32>, structure: Algorithm) {
+    fn draw_inset(&mut self, main: View, main_overlay: &Overlay, report: &Report) {
         let subject = inset::Subject {
             spotlight: self.canvas.spotlight.as_ref().map(|it| it.body),
             pointer: self.pointer.at,
-            fine_cell,
+            fine_cell: main_overlay.too_fine.filter(|_| report.probe.is_none()),
             diameter: self.settings.diameter(),
         };
         let view = inset::choose(&self.world, main, &subject, self.canvas.inset_region);
@@ -159,7 +159,8 @@ impl Session {
         let Some(view) = view else { return };
 
         let overlay = match self.settings.overlay {
-            true => Overlay::new(self.world.tick_broad_phase(), structure, view),
+            true => Overlay::new(self.world.tick_broad_phase(), report.structure, view)
+                .on_scale_of(main_overlay),
             false => Overlay::default(),
         };
         let slots = self.world.slots();
