@@ -32,10 +32,27 @@ function findBrowser(browser) {
   return process.env[browser] ?? paths.find(existsSync);
 }
 
+/** Chromium reads only the last such list, so this one replaces Playwright's. */
+const DISABLED_FEATURES = [
+  // Each new window would load the address bar's two popups, which slows every test.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  // These make requests that the page did not ask for.
+  'AimEnabled',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PreconnectToSearch',
+  // It shows the last page for a moment after a navigation.
+  'PaintHolding',
+];
+
 /** Options for Playwright's `chromium.launch`. With none found, Playwright looks for its own. */
 export function chromiumOptions() {
-  // Each new window would load the address bar's two popups, which slows every test.
-  const args = ['--disable-quic', '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup'];
+  const args = ['--disable-quic', `--disable-features=${DISABLED_FEATURES.join(',')}`];
   return { executablePath: findBrowser('CHROMIUM'), args };
 }
 
