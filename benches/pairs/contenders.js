@@ -23,11 +23,13 @@ const mapBoxes = (boxes, make) =>
   });
 
 /** The fastest node size for finding pairs: 4 to 12 are within a twentieth, and 16 is a tenth slower. */
-const FLATBUSH_NODE = 6;
+const NODE_FOR_PAIRS = 6;
+/** The fastest for rectangles of about ten hits, by a twentieth. */
+const NODE_FOR_QUERIES = 12;
 
-/** @param {Float32Array} boxes */
-function flatbushOf(boxes) {
-  const tree = new Flatbush(boxes.length / 4, FLATBUSH_NODE, Float32Array);
+/** @param {Float32Array} boxes @param {number} nodeSize */
+function flatbushOf(boxes, nodeSize) {
+  const tree = new Flatbush(boxes.length / 4, nodeSize, Float32Array);
   for (let start = 0; start < boxes.length; start += 4) {
     tree.add(boxes[start], boxes[start + 1], boxes[start + 2], boxes[start + 3]);
   }
@@ -89,7 +91,7 @@ export const PEERS = [
     'flatbush',
     (boxes) => boxes,
     (boxes) => {
-      searched = flatbushOf(boxes);
+      searched = flatbushOf(boxes, NODE_FOR_PAIRS);
       searched.search(-Infinity, -Infinity, Infinity, Infinity, storePairsOf);
     },
   ),
@@ -166,7 +168,7 @@ export function ours(algorithm) {
 export function searchersOf(boxes) {
   const broad = new BroadPhase();
   broad.update(boxes);
-  const tree = flatbushOf(boxes);
+  const tree = flatbushOf(boxes, NODE_FOR_QUERIES);
   /** @param {{ offsets: Uint32Array, indices: Uint32Array }} batch */
   const asPairs = ({ offsets, indices }) => {
     const pairs = new Uint32Array(2 * offsets[offsets.length - 1]);
